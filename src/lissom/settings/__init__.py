@@ -1,0 +1,1 @@
+"""Defaults, limits and errors. Nothing here imports torch."""

@@ -1,0 +1,32 @@
+"""Whole or absent: results are built out of sight, then renamed into place."""
+
+import tempfile
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from lissom.settings.errors import LissomError, first_line
+
+
+@contextmanager
+def staged(target: Path, ours: Container[str] = ()) -> Iterator[Path]:
+    """A scratch path to write a file or folder to. It replaces ``target`` if all goes well.
+
+    Of a folder that is replaced, the entries named in ``ours`` go, and the others are kept.
+    """
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".lissom-", dir=target.parent) as scratch:
+            fresh = Path(scratch, "new", target.name)
+            fresh.parent.mkdir()
+            yield fresh
+            if fresh.is_dir() and target.is_dir():
+                for entry in target.iterdir():  # what the user put there is not ours to delete
+                    if entry.name not in ours and not (fresh / entry.name).exists():
+                        entry.rename(fresh / entry.name)
+                target.rename(Path(scratch, "old"))
+            fresh.replace(target)
+    except OSError as error:
+        raise LissomError(
+            f"{target}: cannot be written ({first_line(error)}); choose another place"
+        ) from error

@@ -1,0 +1,85 @@
+"""What to sample: the presets, their controls, and the checks on them."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from lissom.settings.errors import LissomError, check_choice, check_count
+from lissom.settings.training import check_seed
+
+Preset = Literal["native", "broad", "melt", "sens"]
+Sde = Literal["ve", "vp"]
+Solver = Literal["fast", "paper", "ode"]
+Atoms = Literal["ca"]
+
+FRAMES = 250
+RESIDUES = range(3, 50_001)
+"""The sizes of protein that can be sampled."""
+LARGEST_RMSD = 15.0
+_BETA_RANGE = (0.1, 100.0)
+
+
+@dataclass(frozen=True)
+class SampleSettings:
+    """The options of ``lissom.sample`` that decide its frames. None stands for the default."""
+
+    n: int = FRAMES
+    seed: int = 0
+    preset: Preset | None = None
+    rmsd: float | None = None
+    sde: Sde | None = None
+    delta: float | None = None
+    beta: float | None = None
+    solver: Solver = "fast"
+    steps: int | None = None
+    hold: str | None = None
+    move: str | None = None
+    atoms: Atoms = "ca"
+
+    def resolved(self) -> "SampleSettings":
+        """These settings, checked, with the preset and the paper's controls filled in."""
+        self._check_values()
+        controls = [name for name in ("sde", "delta", "beta") if getattr(self, name) is not None]
+        preset = self.preset or ("sens" if controls else "native")
+        if preset in ("native", "broad"):
+            if controls:
+                raise LissomError(
+                    f"{controls[0]} belongs to the preset sens, not {preset}; use rmsd instead"
+                )
+            return replace(self, preset=preset)
+        if self.rmsd is not None:
+            raise LissomError(
+                f"rmsd belongs to the presets native and broad, not {preset}; leave it out"
+            )
+        if preset == "melt" and self.delta is not None:
+            raise LissomError("melt gives each frame its own delta; leave delta out, or use sens")
+        delta = self.delta or (0.4 if preset == "sens" else None)
+        return replace(
+            self, preset=preset, sde=self.sde or "ve", delta=delta, beta=self.beta or 1.0
+        )
+
+    def _check_values(self) -> None:
+        for name, kind in (("preset", Preset), ("sde", Sde), ("solver", Solver), ("atoms", Atoms)):
+            check_choice(name, getattr(self, name), kind)
+        check_count("n", self.n)
+        check_count("steps", self.steps)
+        check_seed(self.seed)
+        if self.delta is not None and not 0 < self.delta <= 1:
+            raise LissomError(f"delta is {self.delta}; give a number above 0, and at most 1")
+        if self.beta is not None and not _BETA_RANGE[0] <= self.beta <= _BETA_RANGE[1]:
+            raise LissomError(
+                f"beta is {self.beta}; give a number from {_BETA_RANGE[0]} to {_BETA_RANGE[1]:g}"
+            )
+        if self.rmsd is not None and not 0.1 <= self.rmsd <= LARGEST_RMSD:
+            raise LissomError(f"rmsd is {self.rmsd}; give from 0.1 to {LARGEST_RMSD:g} angstrom")
+        if self.hold is not None and self.move is not None:
+            raise LissomError("hold and move are two ways to say one thing; give only one")
+
+
+def check_size(residues: int, source: str) -> None:
+    """Refuse a protein that is too small or too large to sample."""
+    if residues not in RESIDUES:
+        remedy = "choose some with --chains" if residues > RESIDUES.start else "give a longer chain"
+        raise LissomError(
+            f"{source}: has {residues:,} residues, and the range is "
+            f"{RESIDUES.start} to {RESIDUES[-1]:,}; {remedy}"
+        )
