@@ -1,0 +1,1 @@
+"""Superposition, neighbours, constraints and elastic modes."""

@@ -1,0 +1,140 @@
+"""The one constraint set: what a valid frame obeys, for the anneal, the repair and the measures."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from lissom.geometry.links import BOND, Links, chain_numbers
+from lissom.geometry.neighbours import close_pairs, lengths
+
+CLASH = 3.0
+BOND_RANGE = (2.7, 4.2)
+MARGIN = 0.05
+"""Frames are made this far inside each limit, in angstrom, because XTC rounds."""
+_AIM = 0.2
+"""Repair aims this far inside a limit, so that it gets past the margin in few sweeps."""
+
+
+class Bounds(NamedTuple):
+    """Limits on the distances between pairs of rows."""
+
+    ends: Tensor
+    """[2, pairs]"""
+    low: Tensor
+    high: Tensor
+
+    def join(self, other: "Bounds") -> "Bounds":
+        """These limits and the ``other`` together."""
+        return Bounds(*(torch.cat(parts, -1) for parts in zip(self, other, strict=True)))
+
+    def broken(self, x: Tensor, margin: float = 0.0) -> Tensor:
+        """Whether each frame has a distance outside its limits, or within ``margin`` of them."""
+        length = lengths(x, self.ends)
+        return ~((length >= self.low + margin) & (length <= self.high - margin)).all(-1)
+
+
+class Constraints:
+    """No clashes, whole bonds, other ``ties`` between residues, and ``held`` residues in place.
+
+    Args:
+        links: The protein's links.
+        start: Its input pose ``[n, 3]``.
+        ties: Further limits on distances.
+        held: ``[n]``, true for the residues that stay where ``start`` has them.
+        forgiving: Whether the faults that ``start`` has are exempt.
+    """
+
+    def __init__(
+        self,
+        links: Links,
+        start: Tensor,
+        ties: Bounds | None = None,
+        held: Tensor | None = None,
+        forgiving: bool = True,
+    ) -> None:
+        device, n = start.device, len(start)
+        self.start, self.ties = start, ties
+        self.held = torch.zeros(n, dtype=torch.bool, device=device) if held is None else held
+        self._chain = torch.as_tensor(chain_numbers(links), device=device)
+        first = torch.as_tensor(links == BOND, device=device).nonzero()[:, 0]
+        ends = torch.stack([first, first + 1])
+        length = lengths(start, ends)
+        low, high = (torch.full_like(length, limit) for limit in BOND_RANGE)
+        self._exempt = first[:0]
+        if forgiving:  # a faulty bond may stay as it is, but may not get much worse
+            low = torch.where(length < low, length - _AIM, low)
+            high = torch.where(length > high, length + _AIM, high)
+            _, i, j = self._clashes(start[None], CLASH)
+            self._exempt = i * n + j
+        self.bonds = Bounds(ends, low, high)
+        bounds = self.bonds if ties is None else self.bonds.join(ties)
+        self._movable = Bounds(*(part[..., ~self.held[bounds.ends].all(0)] for part in bounds))
+
+    def clashing(self, x: Tensor, margin: float = 0.0) -> Tensor:
+        """Whether each frame of ``x`` ``[frames, n, 3]`` has a clash."""
+        return torch.bincount(self._clashes(x, CLASH + margin)[0], minlength=len(x)) > 0
+
+    def failing(self, x: Tensor) -> Tensor:
+        """Whether each frame is not safely inside every limit."""
+        finite = x.isfinite().all(-1).all(-1)
+        x = torch.where(finite[:, None, None], x, self.start)
+        return ~finite | self._movable.broken(x, MARGIN) | self.clashing(x, MARGIN)
+
+    def steer(self, x: Tensor) -> Tensor:
+        """A denoised estimate, with held residues in place and ties drawn in."""
+        x = torch.where(self.held[:, None], self.start, x)
+        if self.ties is not None and self.ties.ends.numel():
+            x = self._project(x, self._for_each_frame(self.ties, len(x)), sweeps=2)
+        return x
+
+    def repair(self, x: Tensor, rounds: int = 12) -> tuple[Tensor, Tensor, Tensor]:
+        """Move failing frames as little as is needed.
+
+        Returns:
+            The frames, which of them needed repair, and which still fail.
+        """
+        needed = self.failing(x)
+        x, failing, n = x.clone(), needed.clone(), x.shape[1]
+        for done in range(rounds):
+            if not (active := failing & x.isfinite().all(-1).all(-1)).any():
+                break
+            part = x[active]
+            frame, i, j = self._clashes(part, CLASH + 1)
+            low = part.new_full(frame.shape, CLASH)
+            apart = Bounds(torch.stack([i, j]) + n * frame, low, low * torch.inf)
+            bounds = self._for_each_frame(self._movable, len(part)).join(apart)
+            x[active] = part = self._project(part, bounds, sweeps=4 * (done + 1))
+            failing[active] = self.failing(part)
+        return x, needed, failing
+
+    def _clashes(self, x: Tensor, cutoff: float) -> Tensor:
+        """The pairs of ``close_pairs`` that count as clashes, and that a move could part."""
+        pairs = close_pairs(x, cutoff)
+        _, i, j = pairs
+        pairs = pairs[
+            :, ((j - i > 2) | (self._chain[i] != self._chain[j])) & ~(self.held[i] & self.held[j])
+        ]
+        return pairs[:, ~torch.isin(pairs[1] * x.shape[1] + pairs[2], self._exempt)]
+
+    def _for_each_frame(self, bounds: Bounds, count: int) -> Bounds:
+        offset = len(self.start) * torch.arange(count, device=self.start.device)[:, None]
+        ends = (bounds.ends[:, None] + offset).flatten(1)
+        return Bounds(ends, bounds.low.repeat(count), bounds.high.repeat(count))
+
+    def _project(self, x: Tensor, bounds: Bounds, sweeps: int) -> Tensor:
+        """Jacobi sweeps on the flattened frames: each pair moves towards its limits."""
+        points, (i, j) = x.flatten(0, 1).clone(), bounds.ends
+        free = (~self.held).to(x.dtype).repeat(len(x))
+        shares = torch.stack([free[i], -free[j]]) / (free[i] + free[j]).clamp(min=1)
+        low, high = bounds.low + _AIM, bounds.high - _AIM
+        for _ in range(sweeps):
+            offset = points.index_select(0, j) - points.index_select(0, i)
+            length = offset.norm(dim=-1).clamp(min=1e-6)
+            excess = length - length.clamp(low, high)
+            (wrong,) = excess.nonzero(as_tuple=True)
+            moves = (offset[wrong] * (excess / length)[wrong, None]) * shares[:, wrong, None]
+            points.index_put_(
+                (bounds.ends[:, wrong].flatten(),), moves.flatten(0, 1), accumulate=True
+            )
+        return points.view_as(x)

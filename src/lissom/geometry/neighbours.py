@@ -1,0 +1,68 @@
+"""Nearest neighbours in batches of structures, at a cost that is linear in their size."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+DENSE_LIMIT = 512
+"""Up to this many points, all distances at once cost less than a k-d tree."""
+
+
+def squared_distances(x: Tensor) -> Tensor:
+    """All squared distances ``[batch, n, n]`` within each of ``x`` ``[batch, n, 3]``."""
+    x = x - x.mean(1, keepdim=True)
+    square, one = x.square().sum(-1, keepdim=True), torch.ones_like(x[..., :1])
+    return torch.cat([x, square, one], -1) @ torch.cat([-2 * x, one, square], -1).mT
+
+
+def nearest_others(x: Tensor, skip: Tensor, count: int) -> Tensor:
+    """The ``count`` nearest points to each, in no order, other than itself and those in ``skip``.
+
+    Args:
+        x: Points ``[batch, n, 3]``.
+        skip: Rows to leave out for each point ``[n, any]``, padded with -1.
+        count: How many to find.
+
+    Returns:
+        Rows ``[batch, n, count]``, padded with -1 where too few are left.
+    """
+    n = x.shape[1]
+    own = torch.arange(n, device=x.device)[:, None]
+    skip = torch.cat([own, torch.where(skip < 0, own, skip)], 1)
+    if n <= DENSE_LIMIT:
+        squares = squared_distances(x.detach())
+        squares[:, own, skip] = torch.inf
+        found, rows = squares.topk(min(count, n), largest=False, sorted=False)
+        rows = rows.masked_fill(found.isinf(), -1)
+        return torch.nn.functional.pad(rows, (0, count - rows.shape[-1]), value=-1)
+
+    from scipy.spatial import KDTree
+
+    wanted = count + skip.shape[1]
+    near = [KDTree(points).query(points, wanted)[1] for points in x.detach().cpu().numpy()]
+    rows = torch.from_numpy(np.stack(near)).to(x.device)
+    skipped = (rows[..., None] == skip[:, None]).any(-1)
+    return rows.gather(-1, skipped.byte().argsort(dim=-1, stable=True)[..., :count])
+
+
+def close_pairs(x: Tensor, cutoff: float) -> Tensor:
+    """``[3, pairs]``: the frame and the rows ``i < j`` of all points of ``x`` within ``cutoff``."""
+    batch, n, _ = x.shape
+    if n <= DENSE_LIMIT:
+        step, found = max(1, 2**20 // n**2), []
+        for start in range(0, batch, step):
+            pairs = (squared_distances(x[start : start + step]) < cutoff**2).nonzero().T
+            pairs[0] += start
+            found.append(pairs[:, pairs[1] < pairs[2]])
+        return torch.cat(found, 1)
+
+    from scipy.spatial import KDTree
+
+    near = [KDTree(points).query_pairs(cutoff, output_type="ndarray") for points in x.cpu().numpy()]
+    frame = np.repeat(np.arange(batch), [len(pairs) for pairs in near])
+    return torch.from_numpy(np.vstack([frame, np.concatenate(near).T])).to(x.device)
+
+
+def lengths(x: Tensor, ends: Tensor) -> Tensor:
+    """The distances between the rows ``ends`` ``[2, pairs]`` of points ``[..., n, 3]``."""
+    return (x.index_select(-2, ends[0]) - x.index_select(-2, ends[1])).norm(dim=-1)
