@@ -1,0 +1,1 @@
+"""Proteins as plain data: reading, writing, selecting and matching."""
