@@ -1,0 +1,1 @@
+"""Diffusions, bridges and solvers: mathematics on tensors, free of proteins."""
