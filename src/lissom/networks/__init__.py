@@ -1,0 +1,1 @@
+"""The networks, and the file format that stores them."""

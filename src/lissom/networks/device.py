@@ -1,0 +1,16 @@
+"""Where tensors live."""
+
+import torch
+
+from lissom.settings.errors import LissomError
+
+
+def choose_device(name: str) -> torch.device:
+    """The device for ``auto`` (CUDA if there is one), ``cpu``, ``cuda`` or ``cuda:N``."""
+    count = torch.cuda.device_count() if name != "cpu" and torch.cuda.is_available() else 0
+    if name == "auto":
+        name = "cuda" if count else "cpu"
+    present = ["cpu", *["cuda"][:count], *(f"cuda:{index}" for index in range(count))]
+    if name not in present:
+        raise LissomError(f"no device {name!r} on this machine; use auto, {', '.join(present)}")
+    return torch.device(name)
