@@ -1,0 +1,1 @@
+"""Tables of vectors in NPY, NPZ and CSV files."""
