@@ -1,0 +1,1 @@
+"""Measures of an ensemble: validity, fidelity, diversity and flexibility."""

@@ -1,0 +1,1 @@
+"""Ensembles, and the folders that hold them."""

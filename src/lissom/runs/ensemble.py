@@ -1,0 +1,68 @@
+"""The ensemble that users hold."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lissom.runs import folder as run_folder
+from lissom.runs.folder import Table
+from lissom.structure.protein import Frames, Protein
+from lissom.structure.trajectories import to_mdtraj
+
+
+class Ensemble:
+    """Independent C-alpha frames of one protein, superposed on its input pose.
+
+    Attributes:
+        protein: The input.
+        table: The columns of ``samples.csv``, a value for each frame.
+        record: What ``run.json`` holds: settings, versions, hashes and counts.
+        folder: The run folder, if the frames are on disk. They are then read only when needed.
+    """
+
+    def __init__(
+        self, protein: Protein, frames: Frames | Path, table: Table, record: dict[str, Any]
+    ) -> None:
+        self.protein, self.table, self.record = protein, table, record
+        self.folder = frames if isinstance(frames, Path) else None
+        if not isinstance(frames, Path):
+            self.ca = frames
+
+    def __len__(self) -> int:
+        return len(self.table["frame"])
+
+    def __repr__(self) -> str:
+        return (
+            f"<Ensemble of {self.protein.source}: frames={len(self)}, residues={len(self.protein)}>"
+        )
+
+    @cached_property
+    def ca(self) -> Frames:
+        """All coordinates ``[frames, residues, 3]``, in angstrom."""
+        return np.concatenate(list(self.chunks()))
+
+    def chunks(self) -> Iterator[Frames]:
+        """The frames a few at a time, without loading them all."""
+        if self.folder is None or "ca" in vars(self):
+            return iter([self.ca])
+        return run_folder.read_frames(self.folder, len(self.protein), len(self))
+
+    def save(self, folder: str | Path, *, overwrite: bool = False) -> Path:
+        """Write a run folder, whole or not at all, and return its path."""
+        folder = Path(folder)
+        run_folder.check_free(folder, overwrite)
+        run_folder.write(folder, self.protein, self.chunks(), lambda: (self.table, self.record))
+        return folder
+
+    @classmethod
+    def load(cls, folder: str | Path) -> "Ensemble":
+        """Open a run folder."""
+        protein, table, record = run_folder.read(Path(folder))
+        return cls(protein, Path(folder).absolute(), table, record)
+
+    def to_mdtraj(self) -> Any:
+        """An ``mdtraj.Trajectory``, which is in nanometres."""
+        return to_mdtraj(self.protein, self.ca)

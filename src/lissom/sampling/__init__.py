@@ -1,0 +1,1 @@
+"""Heat, anneal and repair for proteins. Nothing here touches a file."""

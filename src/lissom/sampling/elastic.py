@@ -1,0 +1,159 @@
+"""Heat along a structure's own soft motions, for the presets ``native`` and ``broad``."""
+
+import math
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+from lissom.geometry.elastic import ElasticBody, rigid_motions
+from lissom.geometry.neighbours import close_pairs
+from lissom.geometry.superposition import deviation, superpose
+from lissom.networks.flexibility import Motion
+
+_PILOT = 24
+"""How many frames are annealed to set the amplitude for a given RMSD."""
+_MODES = 10
+_SIZE, _SIZE_RANGE = 3.3, 2.0
+"""Broad moves are about this RMSD for a protein whose modes give 1 A, within this factor."""
+
+
+class NativeHeat:
+    """Thermal draws from a learned elastic network, bent so that they do not tear it.
+
+    Args:
+        motion: From the flexibility network.
+        start: The input pose ``[n, 3]``.
+        held: ``[n]``, true for the residues that stay still.
+        core: The rows of the folded core.
+        generator: For whatever is drawn once for the protein.
+    """
+
+    hottest = 0.4
+    """The isotropic noise on top, in angstrom, from which the anneal restores local shape."""
+    rounds = 2
+
+    def __init__(
+        self, motion: Motion, start: Tensor, held: Tensor, core: Tensor, generator: torch.Generator
+    ) -> None:
+        self.body, self.scale = ElasticBody(motion.springs, held), motion.scale[:, None, None]
+        self.start, self.core, self.anchored = start, core, bool(held.any())
+        self.amplitude = 1.0
+        # Sizes are those of the free part of the core, so that a loose tail cannot take them over.
+        free, free_core = (~held).nonzero()[:, 0], core[~held[core]]
+        self.measured = free_core if not self.anchored or 2 * len(free_core) >= len(free) else free
+        self._rigid = rigid_motions(start - start[core].mean(0))
+        self._fit = start.new_zeros(6, len(start), 3)
+        if not self.anchored:  # held residues leave no rigid motion to remove
+            self._fit[:, core] = torch.linalg.pinv(self._rigid[core].flatten(0, 1), rtol=1e-5).view(
+                6, -1, 3
+            )
+        self._prepare(generator)
+
+    def __call__(self, count: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
+        return self._with_noise(
+            self._place(self.amplitude * self._draw(count, generator)), generator
+        )
+
+    def aim(
+        self,
+        rmsd: float,
+        anneal: Callable[[Tensor, Tensor, torch.Generator], Tensor],
+        generator: torch.Generator,
+    ) -> float:
+        """Set the amplitude so that the measured part ends ``rmsd`` from the input, on average.
+
+        Many straight draws give the mean size, and a few of them, spread over the sizes, show
+        what bending and ``anneal`` make of it. Returns the RMSD that was reached.
+        """
+        batches = max(2, min(8, 20_000 // len(self.start)))
+        moves = torch.cat([self._draw(_PILOT, generator) for _ in range(batches)], -1)
+        sizes = self._distance(self._straight(moves))
+        typical = sizes.argsort()[batches // 2 :: batches]
+        moves, bias = moves[..., typical], float(sizes.mean() / sizes[typical].mean())
+        self.amplitude, state = rmsd / float(sizes.mean()), generator.get_state()
+        for _ in range(8):
+            hot = self._with_noise(self._place(self.amplitude * moves), generator.set_state(state))
+            found = bias * float(self._distance(anneal(*hot, generator)).mean())
+            if abs(found / rmsd - 1) < 0.02:
+                break
+            self.amplitude *= min(2, (rmsd / found) ** 1.2)
+        return found
+
+    def _with_noise(self, x: Tensor, generator: torch.Generator) -> tuple[Tensor, Tensor]:
+        noise = torch.randn(x.shape, generator=generator, device=x.device)
+        return x + self.hottest * noise, x.new_full((len(x),), self.hottest)
+
+    def _prepare(self, generator: torch.Generator) -> None:
+        pass
+
+    def _draw(self, count: int, generator: torch.Generator) -> Tensor:
+        """Straight moves ``[n, 3, count]``."""
+        return self._shape(self.body.thermal(count, generator))
+
+    def _shape(self, moves: Tensor) -> Tensor:
+        """``moves`` less the rigid motion of the core, at each residue's learned size."""
+        return self.scale * (moves - self._rigid @ (self._fit.flatten(1) @ moves.flatten(0, 1)))
+
+    def _straight(self, moves: Tensor) -> Tensor:
+        return self.start + moves.permute(2, 0, 1).contiguous()
+
+    def _place(self, moves: Tensor) -> Tensor:
+        return self._straight(self.body.bend(moves, self.rounds))
+
+    def _distance(self, x: Tensor) -> Tensor:
+        x = x if self.anchored else superpose(x, self.start, self.core)
+        return deviation(x[:, self.measured], self.start[self.measured])
+
+
+class BroadHeat(NativeHeat):
+    """Large moves along a few of the softest motions at a time, which stop where parts collide."""
+
+    hottest = 0.6
+    rounds = 4
+
+    def _prepare(self, generator: torch.Generator) -> None:
+        """Find the principal motions of the measured part, by subspace iteration."""
+        rows = self.measured
+        count = min(2 * _MODES, max(1, 3 * len(rows) - 6 * (not self.anchored)))
+        moves = self._shape(self.body.thermal(count, generator))
+        for _ in range(4):
+            axes = torch.linalg.qr(moves[rows].flatten(0, 1)).Q
+            loads = (
+                torch.zeros_like(moves).index_copy_(0, rows, axes.view(len(rows), 3, -1))
+                * self.scale
+            )
+            loads = loads - self._fit.permute(1, 2, 0) @ (
+                self._rigid.flatten(0, 1).T @ loads.flatten(0, 1)
+            )
+            moves = self._shape(self.body.respond(loads))
+        variances, mixes = torch.linalg.eigh(axes.T @ moves[rows].flatten(0, 1))
+        variances, mixes = variances.flip(0)[:_MODES].clamp(min=1e-9), mixes.flip(1)[:, :_MODES]
+        # Each motion has an RMSD of 1 A there, and carries the rest of the protein along.
+        self._modes = moves @ (mixes / variances) * math.sqrt(len(rows))
+        self._weights = variances / variances[0]
+        self._size = _SIZE * min(float(variances.sum() / len(rows)), 9.0) ** 0.25
+        self._crowding = self._collisions(self.start[None]) + 3 * max(1, len(self.start) / 300)
+
+    def _draw(self, count: int, generator: torch.Generator) -> Tensor:
+        shape, device = (len(self._weights), count), self.start.device
+        signed, uneven = torch.randn(2, *shape, generator=generator, device=device)
+        mix = torch.nn.functional.normalize(
+            self._weights[:, None] * signed * (uneven / 2).exp(), dim=0
+        )
+        size = self._size * _SIZE_RANGE ** (
+            2 * torch.rand(count, generator=generator, device=device) - 1
+        )
+        return self._modes @ (mix * size) + super()._draw(count, generator) / 2
+
+    def _place(self, moves: Tensor) -> Tensor:
+        x, active = super()._place(moves), torch.arange(moves.shape[-1], device=moves.device)
+        for retreat in range(1, 5):
+            if not len(active := active[self._collisions(x[active]) > self._crowding]):
+                break
+            x[active] = super()._place(moves[..., active] * 0.7**retreat)
+        return x
+
+    def _collisions(self, x: Tensor) -> Tensor:
+        frame, i, j = close_pairs(x, 3.0)
+        return torch.bincount(frame[j - i > 4], minlength=len(x))

@@ -1,0 +1,46 @@
+"""Run chunks side by side. Small tensor operations share cores badly; whole chunks share well."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
+
+import torch
+
+T = TypeVar("T")
+_MOST_WORKERS = 8
+"""More than this would only wait for the interpreter, and fill memory."""
+
+
+def in_order(work: Callable[[int], T], count: int, parallel: bool) -> Iterator[T]:
+    """``work(0)`` to ``work(count - 1)``, each on one thread, never far ahead of the consumer."""
+    if not parallel:
+        yield from map(work, range(count))
+        return
+    with one_thread() as threads:
+        workers = min(threads, _MOST_WORKERS)
+        pool, waiting = ThreadPoolExecutor(workers), deque[Future[T]]()
+        try:
+            for index in range(count):
+                waiting.append(pool.submit(work, index))
+                if len(waiting) > 2 * workers:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def one_thread() -> Iterator[int]:
+    """Each operation on one thread, so that its rounding is the same for any number of cores.
+
+    Threads that start meanwhile take this over. Gives the number that PyTorch had before.
+    """
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield threads
+    finally:
+        torch.set_num_threads(threads)
