@@ -1,0 +1,46 @@
+"""Protein conformational ensembles from one structure.
+
+Names are imported when first used, so that ``import lissom`` does not wait for PyTorch.
+"""
+
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lissom.settings.errors import LissomError
+from lissom.tasks import points
+from lissom.tasks.evaluate import evaluate
+from lissom.tasks.sample import sample
+from lissom.tasks.train import train
+
+if TYPE_CHECKING:
+    from lissom.runs.ensemble import Ensemble
+    from lissom.structure.protein import Protein
+    from lissom.structure.reading import read
+
+__all__ = [
+    "EXAMPLE",
+    "Ensemble",
+    "LissomError",
+    "Protein",
+    "evaluate",
+    "points",
+    "read",
+    "sample",
+    "train",
+]
+
+EXAMPLE = Path(__file__).parent / "data" / "1ubi.pdb"
+"""Ubiquitin, wwPDB entry 1UBI (Alexeev, Bury, Turner, Ogunjobi, Muir, Ramage and Sawyer; CC0)."""
+
+_HOMES = {"Ensemble": "runs.ensemble", "Protein": "structure.protein", "read": "structure.reading"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'lissom' has no attribute {name!r}")
+    return getattr(import_module(f"lissom.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,5 @@
+"""``python -m lissom``"""
+
+from lissom.cli.main import main
+
+main()

@@ -1,0 +1,69 @@
+"""``lissom evaluate``"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import lissom
+from lissom.cli.options import Seed
+
+_ROWS = {
+    "frames": "Frames",
+    "residues": "Residues",
+    "validity": "Validity: share of frames with no clash",
+    "bond_validity": "Share of frames with every bond whole",
+    "radius_of_gyration": "Mean radius of gyration, A",
+    "mean_rmsf": "Mean RMSF, A",
+    "div_rmsd": "Div-RMSD: mean pairwise RMSD, A",
+    "div_tm": "Div-TM: mean pairwise 1 - TM-score",
+    "mean_contacts": "Mean number of contacts",
+}
+_COMPARED = {
+    "matched_residues": "Residues matched by sequence",
+    "js_d": "JS-D: pair distances (JS divergence, base e)",
+    "js_rg": "JS-Rg: radius of gyration (the same)",
+    "rmsf_correlation": "RMSF correlation",
+    "pairwise_rmsd_ratio": "Pairwise RMSD over the reference's",
+    "rmsip": "Overlap of 5 principal components (RMSIP)",
+    "pc_wasserstein": "Wasserstein-2 in the plane of 2 of them, A",
+    "contact_error": "Mean error of contact probabilities",
+}
+
+
+def evaluate(
+    ensemble: Annotated[Path, Argument(help="A run folder, a trajectory, or a file of models.")],
+    reference: Annotated[Path | None, Option(help="Another of these, to compare with.")] = None,
+    top: Annotated[
+        Path | None, Option(help="The topology (PDB, mmCIF or GRO) of whichever needs one.")
+    ] = None,
+    reference_top: Annotated[
+        Path | None, Option(help="The reference's topology, where the two differ.")
+    ] = None,
+    seed: Seed = 0,
+    as_json: Annotated[
+        bool, Option("--json", help="Print JSON, with each residue's RMSF and each contact.")
+    ] = False,
+) -> None:
+    """Measure an ensemble's validity, diversity and flexibility, alone or against a reference."""
+    result = lissom.evaluate(ensemble, reference, top=top, reference_top=reference_top, seed=seed)
+    if as_json:
+        print(json.dumps(result, allow_nan=False))
+        return
+    from rich.console import Console
+    from rich.table import Table
+
+    sides = [result, result["reference"]] if reference else [result]
+    table = Table("Measure", *["Ensemble", "Reference"][: len(sides)], box=None, pad_edge=False)
+    for key, label in _ROWS.items():
+        table.add_row(label, *(_cell(side[key]) for side in sides))
+    for key, label in _COMPARED.items() if reference else ():
+        table.add_row(label, _cell(result[key]))
+    for column in table.columns[1:]:
+        column.justify = "right"
+    Console().print(table)
+
+
+def _cell(value: float | None) -> str:
+    return "n/a" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.3f}"

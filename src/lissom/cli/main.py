@@ -1,0 +1,62 @@
+"""The ``lissom`` command."""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from lissom.cli import points
+from lissom.cli.evaluate import evaluate
+from lissom.cli.sample import sample
+from lissom.cli.train import train
+from lissom.settings.errors import LissomError
+from lissom.settings.progress import log
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command(rich_help_panel="Everyday")(sample)
+app.command(rich_help_panel="Everyday")(evaluate)
+app.command(rich_help_panel="Research")(train)
+app.add_typer(points.app, name="points", rich_help_panel="Research")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"lissom {version('lissom')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+    ] = False,
+) -> None:
+    """Protein conformational ensembles from one structure, in seconds."""
+
+
+class _Notes(logging.Handler):
+    """Looks up standard error anew for each note, so that a progress bar can make room for it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run the command. A user's mistake ends it with one line and a non-zero status."""
+    log.handlers = [_Notes()]
+    arguments = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    try:
+        sys.exit(app(arguments, prog_name="lissom", standalone_mode=False))
+    except LissomError as error:
+        message, status = str(error), 1
+    except typer.TyperException as error:
+        message, status = f"{error.format_message().rstrip('.')}; see lissom --help", 2
+    print("lissom:", *message.split("\n"), file=sys.stderr)
+    sys.exit(status)
