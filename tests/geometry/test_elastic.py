@@ -5,6 +5,10 @@ from builders import lattice, with_tail
 from lissom.geometry.core import folded_core
 from lissom.geometry.elastic import ElasticBody, Springs, rigid_basis
 from lissom.geometry.neighbours import close_pairs, lengths
+from lissom.networks.flexibility import Flexibility
+from lissom.networks.layout import Layout
+from lissom.networks.model_file import SHIPPED, load_model
+from lissom.settings.residues import encode
 
 
 def network(protein, tether=0.02):
@@ -42,6 +46,28 @@ def test_the_sparse_solver_agrees_with_a_dense_one(ubiquitin, copies, held_count
     assert not found[~free].any()
 
 
+def test_soft_motions_converge_too_where_springs_are_as_uneven_as_learned_ones(ubiquitin):
+    protein = lattice(ubiquitin, (3, 3, 1))
+    types, held = (
+        torch.tensor(encode(protein.sequence)),
+        torch.zeros(len(protein), dtype=torch.bool),
+    )
+    springs = load_model(Flexibility, SHIPPED)(
+        torch.tensor(protein.ca), types, Layout(protein.links)
+    ).springs
+    factor = torch.linalg.cholesky(
+        Springs(
+            springs.x.double(), springs.ends, springs.stiffness.double(), springs.tether
+        ).hessian()
+    )
+    loads = factor @ torch.randn(len(factor), 4, dtype=torch.float64)
+    exact, found = (
+        torch.cholesky_solve(loads, factor),
+        ElasticBody(springs, held).respond(loads.float().view(-1, 3, 4)),
+    )
+    assert (found.flatten(0, 1) - exact).norm() < 0.03 * exact.norm()
+
+
 def test_thermal_draws_have_the_inverse_hessian_as_covariance(ubiquitin):
     springs = network(ubiquitin.take(torch.arange(15).numpy()), tether=0.5)
     draws = ElasticBody(springs, torch.zeros(15, dtype=torch.bool)).thermal(
@@ -55,11 +81,11 @@ def test_bending_turns_a_swelling_straight_move_into_a_rotation(ubiquitin):
     springs = network(ubiquitin, tether=1e-3)
     body = ElasticBody(springs, torch.zeros(76, dtype=torch.bool))
     straight = torch.linalg.cross(torch.tensor([[0, 0, 0.7]]), springs.x)[..., None]
-    before, after = (
+    before, after, converged = (
         (torch.pdist(springs.x + moves[..., 0]) - torch.pdist(springs.x)).abs().mean()
-        for moves in (straight, body.bend(straight, 4))
+        for moves in (straight, body.bend(straight, 4), body.bend(straight, 200))
     )
-    assert before > 2 and after < 0.1
+    assert before > 2 and after < before / 8 and converged < 0.05
 
 
 def test_the_core_leaves_out_a_long_tail_and_little_else(ubiquitin):

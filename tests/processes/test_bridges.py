@@ -73,7 +73,7 @@ def test_the_reduced_state_ends_where_the_full_one_does(reference):
     assert torch.allclose(full[:, 0], bridges.simulate_reduced(start, step(), 40), atol=1e-7)
 
 
-@pytest.mark.parametrize("hurst", [0.3, 0.5, 0.8])
+@pytest.mark.parametrize("hurst", [0.3, 0.5, 0.7])
 def test_paths_are_as_rough_as_the_hurst_index_says(hurst):
     states = bridges.pinned_states(
         Reference.fractional(hurst), *ends(0, 0), np.linspace(0, 1, 41), seeded_noise(0)

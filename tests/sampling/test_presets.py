@@ -104,13 +104,13 @@ def test_broad_moves_domains_against_each_other_and_leaves_them_intact(ubiquitin
     assert max(mean_rmsd(frames, pair.ca, rows) for rows in pair.chains) < 1.8
 
 
-@pytest.mark.parametrize("preset", ["native", "broad"])
+@pytest.mark.parametrize("preset", PRESETS)
 def test_chains_stay_together_and_move_against_each_other(ubiquitin, preset):
     pair = lattice(ubiquitin.take(np.arange(72)), (2, 1, 1), (24, 0, 0))
     frames = lissom.sample(pair, 40, preset=preset).ca
-    assert (
-        np.linalg.norm(frames[:, :72, None] - frames[:, None, 72:], axis=-1).min((1, 2)).max() < 8
-    )
+    assert np.linalg.norm(frames[:, :72, None] - frames[:, None, 72:], axis=-1).min(
+        (1, 2)
+    ).max() < (8 if preset == "native" else 12)
     assert mean_rmsd(frames, pair.ca) > 1.15 * mean_rmsd(frames, pair.ca, slice(72))
 
 

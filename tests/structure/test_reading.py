@@ -33,6 +33,7 @@ def test_agrees_with_mdtraj(ubiquitin):
         ("pdb1ubi.ent", TEXT.replace("\n", "\r\n").encode()),
         ("é b.pdb1", "\n".join(atoms()).encode("utf-8-sig")),
         ("bom.cif", CIF.replace("\n", "\r\n").encode("utf-8-sig")),
+        ("accent.cif", CIF.replace("UBIQUITIN", "UBIQUITINÉ").encode()),
         ("latin.pdb", ("REMARK 1 Å\n" + TEXT).encode("latin-1")),
         ("short.pdb", "\n".join(line[:54] for line in atoms()).encode()),
         ("no_end.pdb", TEXT[: TEXT.index("TER  ")].encode()),

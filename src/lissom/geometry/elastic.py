@@ -93,7 +93,7 @@ class ElasticBody:
             now = self._across(moves).add_(self._rest)
             length = now.square().sum(1, keepdim=True).sqrt_().clamp_(min=1e-6)
             forces = self._sum_at_ends(now.mul_(stiffness * (wanted / length - 1)))
-            moves = moves + _OVERSHOOT * self._laplacian.solve(forces.flatten(1), 0.03).view_as(
+            moves = moves + _OVERSHOOT * self._laplacian.solve(forces.flatten(1), 0.01).view_as(
                 moves
             )
         return moves

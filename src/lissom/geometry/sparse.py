@@ -61,8 +61,11 @@ class SpringSolver:
         if count > 1:
             self._coarse = _Coarse(i, j, values, motions * ~held[:, None, None])
 
-    def solve(self, loads: Tensor, tolerance: float = 0.01) -> Tensor:
-        """The response ``[d * n, columns]`` to ``loads``, to this relative error in energy norm."""
+    def solve(self, loads: Tensor, tolerance: float = 0.001) -> Tensor:
+        """The response ``[d * n, columns]`` to ``loads``, to a relative ``tolerance``.
+
+        The default leaves an error of about 1% in the thermal motion of an antibody.
+        """
         residual = loads * self._free
         direction = self._precondition(residual)
         if self._coarse is None:

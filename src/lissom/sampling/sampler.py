@@ -150,7 +150,11 @@ class Sampler:
     def _default_steps(self) -> int:
         if self.settings.solver == "paper":  # 1,000 steps span the whole of time
             return max(1, round(1000 * float(self.diffusion.time(torch.tensor(self.heat.hottest)))))
-        return max(2, round(1 + math.log(self.heat.hottest / 0.3) / math.log(2)))
+        if isinstance(self.heat, NativeHeat):  # the anneal only restores local shape
+            return 2
+        return max(
+            4, round(1 + math.log2(max(self.heat.hottest, 1) / 0.3))
+        )  # each halves the noise
 
     def _anneal(self, hot: Tensor, sigma: Tensor, generator: torch.Generator) -> Tensor:
         noise = noise_from(generator)

@@ -53,6 +53,7 @@ def read_models(path: Path) -> Iterator[Model]:
     try:
         stream = io.BytesIO(gzip.decompress(data) if zipped else data)
         text = io.TextIOWrapper(stream, "utf-8-sig", "replace").read()
+        text = text.encode("ascii", "replace").decode()  # the formats count columns in bytes
         if not text.strip():
             raise ValueError("it is empty")
         yield from _PARSERS[kind](text)

@@ -1,6 +1,7 @@
 """Paired vectors: row i of the starts goes with row i of the ends."""
 
 import re
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -82,24 +83,26 @@ def _halves(array: np.ndarray, names: tuple[str, ...], source: str) -> tuple[Poi
             f"{source}: has {values.shape[1]} columns, which do not split into starts and ends; "
             "give an even number, or the ends in a second file"
         )
-    left, right = slice(half), slice(half, None)
-    layouts = [(left, right), (slice(0, None, 2), slice(1, None, 2))]
-    layouts += [(second, first) for first, second in layouts]
-    first, second = next(
-        (pair for pair in layouts if names and _partners(names[pair[0]], names[pair[1]])),
-        layouts[0],
-    )
-    return Points(values[:, first], names[first], source), Points(
-        values[:, second], names[first], source
-    )
+    first, second = _by_name(names) or (list(range(half)), list(range(half, 2 * half)))
+    names = tuple(names[column] for column in first) if names else ()
+    return Points(values[:, first], names, source), Points(values[:, second], names, source)
 
 
-def _partners(starts: tuple[str, ...], ends: tuple[str, ...]) -> bool:
-    """Whether each end's name is its start's with one marker changed, as in x0 and x1."""
-
-    def changed(start: str, end: str, old: str, new: str) -> bool:
-        places = (match.span() for match in re.finditer(old, start))
-        return any(start[:begin] + new + start[stop:] == end for begin, stop in places)
-
-    pairs = [(start.lower(), end.lower()) for start, end in zip(starts, ends, strict=True)]
-    return any(all(changed(*pair, *side) for pair in pairs) for side in _SIDES)
+def _by_name(names: tuple[str, ...]) -> tuple[list[int], list[int]] | None:
+    """The columns of starts and of ends, if all names pair up by one marker, as x0 and x1 do."""
+    columns = {name.lower(): column for column, name in enumerate(names)}
+    for (old, new), place in product(
+        _SIDES, (0, -1)
+    ):  # the first such marker in a name, or the last
+        partners: dict[int, int] = {}
+        for name, column in columns.items():
+            if spans := [match.span() for match in re.finditer(old, name)]:
+                begin, stop = spans[place]
+                if (
+                    column not in partners.values()
+                    and (other := name[:begin] + new + name[stop:]) in columns
+                ):
+                    partners[column] = columns[other]
+        if names and sorted([*partners, *partners.values()]) == list(range(len(names))):
+            return list(partners), list(partners.values())
+    return None

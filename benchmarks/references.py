@@ -1,0 +1,28 @@
+"""Reference ensembles, from a folder in the layout that docs/training.md gives."""
+
+import csv
+
+import gemmi
+import numpy as np
+
+import lissom
+from lissom.geometry.links import find_links
+from lissom.structure.protein import Residue
+from lissom.structure.trajectories import to_mdtraj
+
+KINDS = {"md_plain": "MD", "md_adaptive": "MD", "nmr": "NMR"}
+
+
+def references(folder, wanted):
+    """The kind, start and plain frames of each ensemble whose row of the index is ``wanted``."""
+    with (folder / "index.csv").open() as index:
+        rows = [row for row in csv.DictReader(index) if row["kind"] in KINDS and wanted(row)]
+    for row in rows:
+        z = np.load(folder / row["file"])
+        frames = z["ca"][z["round"] == 0] if "round" in z else z["ca"]
+        if len(frames) >= 15 and 40 <= frames.shape[1] <= 500:
+            start = z["start"] / np.float32(100)
+            names = gemmi.expand_one_letter_sequence(str(z["seq"]), gemmi.ResidueKind.AA)
+            residues = tuple(Residue("A", k, "", name) for k, name in enumerate(names, 1))
+            protein = lissom.Protein(start, residues, find_links(start, np.zeros(len(start))))
+            yield KINDS[row["kind"]], protein, to_mdtraj(protein, frames / np.float32(100))
