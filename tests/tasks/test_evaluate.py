@@ -83,13 +83,26 @@ def test_one_frame_has_no_diversity_and_is_still_json(ensemble):
     assert json.loads(json.dumps(result, allow_nan=False))["frames"] == 1
 
 
+@pytest.mark.parametrize("suffix", ["xtc", "dcd", "trr"])
+def test_readers_print_nothing_and_a_cut_off_trajectory_is_refused(
+    tmp_path, ensemble, suffix, capfd
+):
+    path, top = tmp_path / f"a.{suffix}", ensemble.save(tmp_path / "run") / "topology.pdb"
+    ensemble.to_mdtraj().save(path)
+    assert lissom.evaluate(path, top=top)["frames"] == 60
+    with pytest.raises(lissom.LissomError, match="atoms of its topology"):
+        lissom.evaluate(path, top=lissom.EXAMPLE)
+    path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(lissom.LissomError, match="cut off"):
+        lissom.evaluate(path, top=top)
+    assert capfd.readouterr() == ("", "")
+
+
 def test_bad_trajectories_are_refused(tmp_path, ensemble):
     run = ensemble.save(tmp_path / "run")
     with pytest.raises(lissom.LissomError, match="needs a topology"):
         lissom.evaluate(run / "samples.xtc")
-    with pytest.raises(lissom.LissomError, match="atoms of its topology"):
-        lissom.evaluate(run / "samples.xtc", top=lissom.EXAMPLE)
-    for data in (b"", b"text" * 100, (run / "samples.xtc").read_bytes()[:-100]):
+    for data in (b"", b"text" * 100):
         (tmp_path / "bad.xtc").write_bytes(data)
         with pytest.raises(lissom.LissomError, match=r"bad\.xtc"):
             lissom.evaluate(tmp_path / "bad.xtc", top=run / "topology.pdb")

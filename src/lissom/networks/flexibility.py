@@ -56,7 +56,7 @@ class Flexibility(Model):
         self.spring_geometry = nn.Linear(EDGE_FEATURES, edge_width, bias=False)
         self.spring_heads = nn.Parameter(torch.zeros(1 + len(SOURCES), edge_width))
         self.residue_heads = nn.Parameter(torch.zeros(1 + len(SOURCES), width + 1, 2))
-        self.dropout = nn.Dropout(0.1)
+        self.dropout = nn.Dropout(0.15)
         for table in (self.embed_types, self.embed_joints):
             nn.init.normal_(table.weight, std=0.3)
 
@@ -71,7 +71,7 @@ class Flexibility(Model):
         gain = x.new_ones(1, 1, self.settings.width)
         for contacts, chain in zip(self.contacts, self.chains, strict=True):
             nodes = chain(contacts(self.dropout(nodes), view, graph), gain, graph)
-        state = self.dropout(normalise(nodes))
+        state = normalise(nodes)
 
         own = 1 + list(SOURCES).index(source)
         slot, first = graph.present.nonzero(as_tuple=True)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
+from lissom.geometry.constraints import CLASH
 from lissom.geometry.elastic import ElasticBody, rigid_motions
 from lissom.geometry.neighbours import close_pairs
 from lissom.geometry.superposition import deviation, superpose
@@ -13,7 +14,8 @@ from lissom.networks.flexibility import Motion
 
 _PILOT = 24
 """How many frames are annealed to set the amplitude for a given RMSD."""
-_MODES = 10
+_SLOW = 1.2
+"""The extra variance of the largest motions. In MD they hold more of it than springs give them."""
 _SIZE, _SIZE_RANGE = 3.3, 2.0
 """Broad moves are about this RMSD for a protein whose modes give 1 A, within this factor."""
 
@@ -31,7 +33,7 @@ class NativeHeat:
 
     hottest = 0.4
     """The isotropic noise on top, in angstrom, from which the anneal restores local shape."""
-    rounds = 2
+    rounds, modes = 2, 5
 
     def __init__(
         self, motion: Motion, start: Tensor, held: Tensor, core: Tensor, generator: torch.Generator
@@ -48,7 +50,7 @@ class NativeHeat:
             self._fit[:, core] = torch.linalg.pinv(self._rigid[core].flatten(0, 1), rtol=1e-5).view(
                 6, -1, 3
             )
-        self._prepare(generator)
+        self._modes, self._variances = self._principal_motions(generator)
 
     def __call__(self, count: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
         return self._with_noise(
@@ -84,11 +86,38 @@ class NativeHeat:
         noise = torch.randn(x.shape, generator=generator, device=x.device)
         return x + self.hottest * noise, x.new_full((len(x),), self.hottest)
 
-    def _prepare(self, generator: torch.Generator) -> None:
-        pass
+    def _principal_motions(self, generator: torch.Generator) -> tuple[Tensor, Tensor]:
+        """The measured part's largest motions ``[n, 3, modes]``, by subspace iteration.
+
+        Each has an RMSD of 1 A there, and carries the rest of the protein along. Also returns the
+        mean square that each has in the thermal motion.
+        """
+        rows = self.measured
+        count = min(2 * self.modes, max(1, 3 * len(rows) - 6 * (not self.anchored)))
+        moves = self._thermal(count, generator)
+        for _ in range(3):
+            axes = torch.linalg.qr(moves[rows].flatten(0, 1)).Q
+            loads = self.scale * torch.zeros_like(moves).index_copy_(
+                0, rows, axes.unflatten(0, (-1, 3))
+            )
+            rigid = self._rigid.flatten(0, 1).T @ loads.flatten(0, 1)
+            moves = self._shape(self.body.respond(loads - self._fit.permute(1, 2, 0) @ rigid))
+        variances, mixes = torch.linalg.eigh(axes.T @ moves[rows].flatten(0, 1))
+        variances, mixes = (
+            variances.flip(0)[: self.modes].clamp(min=1e-9),
+            mixes.flip(1)[:, : self.modes],
+        )
+        return moves @ (mixes / variances) * math.sqrt(len(rows)), variances / len(rows)
 
     def _draw(self, count: int, generator: torch.Generator) -> Tensor:
         """Straight moves ``[n, 3, count]``."""
+        mix = torch.randn(
+            len(self._variances), count, generator=generator, device=self.start.device
+        )
+        slow = self._modes @ (mix * (_SLOW * self._variances[:, None]).sqrt())
+        return self._thermal(count, generator) + slow
+
+    def _thermal(self, count: int, generator: torch.Generator) -> Tensor:
         return self._shape(self.body.thermal(count, generator))
 
     def _shape(self, moves: Tensor) -> Tensor:
@@ -109,51 +138,26 @@ class NativeHeat:
 class BroadHeat(NativeHeat):
     """Large moves along a few of the softest motions at a time, which stop where parts collide."""
 
-    hottest = 0.6
-    rounds = 4
-
-    def _prepare(self, generator: torch.Generator) -> None:
-        """Find the principal motions of the measured part, by subspace iteration."""
-        rows = self.measured
-        count = min(2 * _MODES, max(1, 3 * len(rows) - 6 * (not self.anchored)))
-        moves = self._shape(self.body.thermal(count, generator))
-        for _ in range(4):
-            axes = torch.linalg.qr(moves[rows].flatten(0, 1)).Q
-            loads = (
-                torch.zeros_like(moves).index_copy_(0, rows, axes.view(len(rows), 3, -1))
-                * self.scale
-            )
-            loads = loads - self._fit.permute(1, 2, 0) @ (
-                self._rigid.flatten(0, 1).T @ loads.flatten(0, 1)
-            )
-            moves = self._shape(self.body.respond(loads))
-        variances, mixes = torch.linalg.eigh(axes.T @ moves[rows].flatten(0, 1))
-        variances, mixes = variances.flip(0)[:_MODES].clamp(min=1e-9), mixes.flip(1)[:, :_MODES]
-        # Each motion has an RMSD of 1 A there, and carries the rest of the protein along.
-        self._modes = moves @ (mixes / variances) * math.sqrt(len(rows))
-        self._weights = variances / variances[0]
-        self._size = _SIZE * min(float(variances.sum() / len(rows)), 9.0) ** 0.25
-        self._crowding = self._collisions(self.start[None]) + 3 * max(1, len(self.start) / 300)
+    hottest, rounds, modes = 0.6, 4, 10
 
     def _draw(self, count: int, generator: torch.Generator) -> Tensor:
-        shape, device = (len(self._weights), count), self.start.device
-        signed, uneven = torch.randn(2, *shape, generator=generator, device=device)
-        mix = torch.nn.functional.normalize(
-            self._weights[:, None] * signed * (uneven / 2).exp(), dim=0
-        )
-        size = self._size * _SIZE_RANGE ** (
-            2 * torch.rand(count, generator=generator, device=device) - 1
-        )
-        return self._modes @ (mix * size) + super()._draw(count, generator) / 2
+        variances, device = self._variances, self.start.device
+        signed, uneven = torch.randn(2, len(variances), count, generator=generator, device=device)
+        mix = variances[:, None] / variances[0] * signed * (uneven / 2).exp()
+        spread = _SIZE_RANGE ** (2 * torch.rand(count, generator=generator, device=device) - 1)
+        size = _SIZE * spread * variances.sum().clamp(max=9) ** 0.25
+        return self._modes @ (size * mix / mix.norm(dim=0)) + self._thermal(count, generator) / 2
 
     def _place(self, moves: Tensor) -> Tensor:
         x, active = super()._place(moves), torch.arange(moves.shape[-1], device=moves.device)
+        allowed = _collisions(self.start[None]) + max(3, len(self.start) / 100)
         for retreat in range(1, 5):
-            if not len(active := active[self._collisions(x[active]) > self._crowding]):
+            if not len(active := active[_collisions(x[active]) > allowed]):
                 break
             x[active] = super()._place(moves[..., active] * 0.7**retreat)
         return x
 
-    def _collisions(self, x: Tensor) -> Tensor:
-        frame, i, j = close_pairs(x, 3.0)
-        return torch.bincount(frame[j - i > 4], minlength=len(x))
+
+def _collisions(x: Tensor) -> Tensor:
+    frame, i, j = close_pairs(x, CLASH)
+    return torch.bincount(frame[j - i > 4], minlength=len(x))

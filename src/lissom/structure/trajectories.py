@@ -1,5 +1,6 @@
 """Trajectories, through MDTraj: C-alpha frames in angstrom, a chunk at a time."""
 
+import re
 import shutil
 import tempfile
 import warnings
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 from lissom.geometry.links import BOND, GAP, LONGEST_BOND, segments
 from lissom.geometry.periodic import gather, is_box, rejoin
 from lissom.settings.errors import LissomError, first_line
+from lissom.structure.chatter import next_quietly
 from lissom.structure.finding import find_protein
 from lissom.structure.protein import Frames, Protein, Residue
 from lissom.structure.reading import read_models, split_name
@@ -62,10 +64,9 @@ def read_chunks(
     for _ in range(atom_count):
         topology.add_atom("X", mdtraj.element.carbon, residue)
     try:
-        with _ascii_path(path) as name, warnings.catch_warnings(action="ignore"):
-            for chunk in mdtraj.iterload(name, max(1, _CHUNK_ATOMS // atom_count), top=topology):
-                if chunk.n_atoms != atom_count:
-                    raise ValueError("xyz must be shape")
+        with _ascii_path(path) as name:
+            chunks = mdtraj.iterload(name, max(1, _CHUNK_ATOMS // atom_count), top=topology)
+            while (chunk := _next_chunk(chunks)) is not None:
                 boxes = chunk.unitcell_vectors
                 yield 10 * chunk.xyz, None if boxes is None else 10 * boxes
     except (OSError, ValueError, RuntimeError, TypeError, ImportError) as error:
@@ -76,6 +77,15 @@ def read_chunks(
         raise LissomError(
             f"{path}: is cut off or is no trajectory ({first_line(error)}); write it again"
         ) from error
+
+
+def _next_chunk(chunks: Iterator[Any]) -> Any:
+    with warnings.catch_warnings(action="ignore"):
+        chunk, printed = next_quietly(chunks)
+    counts = re.search(r"claims (\d+) frames.*?actually\s+(\d+)", printed, re.DOTALL)
+    if counts and int(counts[1]) > int(counts[2]):  # the DCD reader only warns
+        raise ValueError(f"it holds {counts[2]} of its {counts[1]} frames")
+    return chunk
 
 
 def read_trajectory(path: Path, top: Path | None = None) -> tuple[Protein, Frames]:

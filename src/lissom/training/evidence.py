@@ -35,6 +35,8 @@ class Example:
     amplitude: float | None = None
     """The mean RMSF in angstrom of plain MD, where there is some."""
     weight: float = 1.0
+    start: NDArray[np.int16] | None = None
+    """The structure that a simulation began from, which is what a user would give."""
 
 
 def load_evidence(folder: Path, one_in: int = 8) -> tuple[list[Example], list[Example]]:
@@ -92,7 +94,9 @@ def _ensembles(file: Path) -> Iterator[Example]:
             elif kind in ("md_plain", "md_adaptive"):
                 plain = z["ca"][z["round"] == 0] / 100
                 amplitude = float(np.sqrt(plain.var(0).sum(-1)).mean())
-                yield Example("md", group, sequence, z["ca"], amplitude=amplitude)
+                yield Example(
+                    "md", group, sequence, z["ca"], amplitude=amplitude, start=z.get("start")
+                )
 
 
 def _chains(file: Path) -> Iterator[tuple[dict[str, np.ndarray], int, slice, str]]:

@@ -68,6 +68,8 @@ class MotionLikelihood:
     def _score(self, model: Flexibility, example: Example, rng: np.random.Generator) -> Tensor:
         n = len(example.sequence)
         start = example.frames[rng.integers(len(example.frames))] / 100
+        if example.start is not None and rng.random() < 0.5:
+            start = example.start / 100
         layout = Layout(find_links(start, np.zeros(n)), self.device)
         types = np.array(encode(example.sequence))
         if model.training:  # small data: do not let it know a protein by heart
@@ -94,7 +96,7 @@ class MotionLikelihood:
         )
         if example.amplitude is not None:
             wanted = example.amplitude * rmsf[rows].mean() / rmsf.mean()
-            loss = loss + (predicted.mean() / wanted).log().square()
+            loss = loss + 3 * (predicted.mean() / wanted).log().square()
         return loss
 
 
