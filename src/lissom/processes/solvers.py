@@ -15,9 +15,9 @@ Denoise = Callable[[Tensor, Tensor], Tensor]
 Noise = Callable[[Tensor], Tensor]
 """Standard normal values of the shape of its argument."""
 
-_LAST = 0.068
+_LAST = 0.058
 """The lowest level of a one-step grid, in deviations of the data; more steps go lower."""
-_FIRST_NOISE = 1.3
+_FIRST_NOISE = 1.2
 """How much more noise a long first step gets. This and ``_LAST`` are set on validation chains."""
 
 

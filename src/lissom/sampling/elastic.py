@@ -33,6 +33,8 @@ class NativeHeat:
 
     hottest = 0.4
     """The isotropic noise on top, in angstrom, from which the anneal restores local shape."""
+    amplitude = 1.05
+    """Makes up for what bending and the anneal take away, as measured on the training MD."""
     rounds, modes = 2, 5
 
     def __init__(
@@ -40,7 +42,6 @@ class NativeHeat:
     ) -> None:
         self.body, self.scale = ElasticBody(motion.springs, held), motion.scale[:, None, None]
         self.start, self.core, self.anchored = start, core, bool(held.any())
-        self.amplitude = 1.0
         # Sizes are those of the free part of the core, so that a loose tail cannot take them over.
         free, free_core = (~held).nonzero()[:, 0], core[~held[core]]
         self.measured = free_core if not self.anchored or 2 * len(free_core) >= len(free) else free
@@ -138,7 +139,7 @@ class NativeHeat:
 class BroadHeat(NativeHeat):
     """Large moves along a few of the softest motions at a time, which stop where parts collide."""
 
-    hottest, rounds, modes = 0.6, 4, 10
+    hottest, amplitude, rounds, modes = 0.6, 1.0, 4, 10
 
     def _draw(self, count: int, generator: torch.Generator) -> Tensor:
         variances, device = self._variances, self.start.device

@@ -7,7 +7,8 @@ from torch import Tensor
 
 from lissom.processes.diffusions import Diffusion, heat
 
-MELT = [0.3, 1.5, 30.0]
+MELT_LEVELS = (2.0, 20.0)
+"""In angstrom. These and the default beta of ``melt`` are fitted on four fast folders."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,5 @@ def sens_heat(start: Tensor, delta: float, diffusion: Diffusion) -> IsotropicHea
 
 
 def melt_heat(start: Tensor, diffusion: Diffusion) -> IsotropicHeat:
-    """A share of the copies gently, so that they stay folded, and the rest until they unfold."""
-    folded = round(100 * MELT[0])
-    levels = start.new_tensor([MELT[1]] * folded + [MELT[2]] * (100 - folded))
-    return IsotropicHeat(start, levels, diffusion)
+    """Half the copies gently and half until they unfold, as at the melting temperature."""
+    return IsotropicHeat(start, start.new_tensor(MELT_LEVELS), diffusion)

@@ -15,6 +15,7 @@ FRAMES = 250
 RESIDUES = range(3, 50_001)
 """The sizes of protein that can be sampled."""
 LARGEST_RMSD = 15.0
+MELT_BETA = 0.8
 _BETA_RANGE = (0.1, 100.0)
 
 
@@ -53,9 +54,8 @@ class SampleSettings:
         if preset == "melt" and self.delta is not None:
             raise LissomError("melt gives each frame its own delta; leave delta out, or use sens")
         delta = self.delta or (0.4 if preset == "sens" else None)
-        return replace(
-            self, preset=preset, sde=self.sde or "ve", delta=delta, beta=self.beta or 1.0
-        )
+        beta = self.beta or (1.0 if preset == "sens" else MELT_BETA)
+        return replace(self, preset=preset, sde=self.sde or "ve", delta=delta, beta=beta)
 
     def _check_values(self) -> None:
         for name, kind in (("preset", Preset), ("sde", Sde), ("solver", Solver), ("atoms", Atoms)):

@@ -52,7 +52,7 @@ def sample(
         rmsd: For ``native`` and ``broad``, the mean distance from the input, in angstrom.
         sde: ``ve`` (the default) or ``vp``. This, ``delta`` and ``beta`` imply ``sens``.
         delta: How far to heat, above 0 and up to 1. Default: 0.4.
-        beta: The inverse temperature of the anneal. Default: 1.
+        beta: The inverse temperature of the anneal. Default: 1; for ``melt``, 0.8.
         solver: ``fast``, the many Euler steps of the ``paper``, or the deterministic ``ode``.
         steps: Network calls for each frame. Default: as few as the heat allows.
         hold: Residues to keep still, such as ``"A:10-45,H:95-100A"``.
