@@ -1,5 +1,5 @@
 """``python -m lissom``"""
 
-from lissom.cli.main import main
+from lissom.cli.main import run
 
-main()
+run()

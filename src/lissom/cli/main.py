@@ -1,5 +1,7 @@
 """The ``lissom`` command."""
 
+import atexit
+import gc
 import logging
 import sys
 from typing import Annotated
@@ -46,6 +48,15 @@ class _Notes(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         print(record.getMessage(), file=sys.stderr)
+
+
+def run() -> None:
+    """The entry point of a process of its own."""
+    # Importing PyTorch makes very many objects and no garbage. Searching them for some, then and
+    # at exit, would take over half a second.
+    gc.set_threshold(200_000, 50, 50)
+    atexit.register(gc.freeze)
+    main()
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 
 DENSE_LIMIT = 512
-"""Up to this many points, all distances at once cost less than a k-d tree."""
+"""Up to this many points, all distances at once cost less than a k-d tree. A power of two."""
 
 
 def squared_distances(x: Tensor) -> Tensor:
@@ -32,8 +32,8 @@ def nearest_others(x: Tensor, skip: Tensor, count: int) -> Tensor:
     if n <= DENSE_LIMIT:
         squares = squared_distances(x.detach())
         squares[:, own, skip] = torch.inf
-        found, rows = squares.topk(min(count, n), largest=False, sorted=False)
-        rows = rows.masked_fill(found.isinf(), -1)
+        rows = _smallest(squares, min(count, n))
+        rows = rows.masked_fill(squares.gather(-1, rows).isinf(), -1)
         return torch.nn.functional.pad(rows, (0, count - rows.shape[-1]), value=-1)
 
     from scipy.spatial import KDTree
@@ -43,6 +43,18 @@ def nearest_others(x: Tensor, skip: Tensor, count: int) -> Tensor:
     rows = torch.from_numpy(np.stack(near)).to(x.device)
     skipped = (rows[..., None] == skip[:, None]).any(-1)
     return rows.gather(-1, skipped.byte().argsort(dim=-1, stable=True)[..., :count])
+
+
+def _smallest(squares: Tensor, count: int) -> Tensor:
+    """Where the ``count`` smallest of each row are."""
+    if squares.device.type != "cpu":
+        return squares.topk(count, largest=False, sorted=False).indices
+    # NumPy partitions integers four times as fast as topk runs. Positive floats order as their
+    # bits do, and the lowest bits can carry the column.
+    keys = squares.numpy().view(f"i{squares.element_size()}") & -DENSE_LIMIT
+    keys |= np.arange(keys.shape[-1], dtype=keys.dtype)
+    keys.partition(count - 1)
+    return torch.from_numpy(keys[..., :count] & (DENSE_LIMIT - 1)).long()
 
 
 def close_pairs(x: Tensor, cutoff: float) -> Tensor:

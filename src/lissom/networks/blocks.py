@@ -10,7 +10,8 @@ from lissom.networks.layout import WINDOW, Graph
 
 def normalise(nodes: Tensor) -> Tensor:
     """Each row at zero mean and unit variance."""
-    return functional.layer_norm(nodes, nodes.shape[-1:])
+    width = nodes.shape[-1:]  # only with a weight and a bias does the CPU take its quick kernel
+    return functional.layer_norm(nodes, width, nodes.new_ones(width), nodes.new_zeros(width))
 
 
 def _rectify(x: Tensor) -> Tensor:

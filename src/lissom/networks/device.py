@@ -13,4 +13,7 @@ def choose_device(name: str) -> torch.device:
     present = ["cpu", *["cuda"][:count], *(f"cuda:{index}" for index in range(count))]
     if name not in present:
         raise LissomError(f"no device {name!r} on this machine; use auto, {', '.join(present)}")
+    # Once glibc has freed a large block it keeps smaller ones for reuse. Without this it returns
+    # each layer's output to the system and faults it in again, which costs a third of the time.
+    torch.empty(31 * 2**20, dtype=torch.uint8)
     return torch.device(name)
