@@ -55,7 +55,7 @@ def main(data, steps):
             model = Trainer(model, objective, Schedule(steps, checks=3)).run()
         with tempfile.TemporaryDirectory() as scratch, torch.no_grad():
             save_model(model, weights := Path(scratch, "model.safetensors"), {})
-            ensembles = lissom.sample([protein for _, protein, _ in cases], weights=weights)
+            ensembles = lissom.sample([protein for _, protein, _ in cases], 100, weights=weights)
             loss = objective.validate(model.eval())
         scores = np.array(
             [agreement(one.ca, case[2]) for one, case in zip(ensembles, cases, strict=True)]
@@ -65,4 +65,4 @@ def main(data, steps):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 1500)
+    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 1200)

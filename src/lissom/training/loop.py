@@ -119,7 +119,8 @@ class Trainer(Generic[M]):
         loss = self.objective.loss(self.model, np.random.default_rng([schedule.seed, step]), step)
         loss.backward()
         # The average spans a fiftieth of the steps so far, or in a plain run up to 1,000 of them.
-        rate, share = min(step / 50, 1, (1 - done) / 0.6), min(1, 50 / step)
+        warming = max(step / 50, 10 * done)
+        rate, share = min(warming, 1, (1 - done) / 0.6), min(1, 50 / step)
         if schedule.plain:
             rate, share = 1, max(0.001, 9 / (10 + step))
         if schedule.plain or nn.utils.clip_grad_norm_(self.model.parameters(), 1.0).isfinite():
