@@ -3,6 +3,7 @@ import torch
 from builders import lattice, with_tail
 
 from lissom.geometry.core import folded_core
+from lissom.geometry.drift import Drift
 from lissom.geometry.elastic import ElasticBody, Springs, rigid_basis
 from lissom.geometry.neighbours import close_pairs, lengths
 from lissom.networks.flexibility import Flexibility
@@ -86,6 +87,18 @@ def test_bending_turns_a_swelling_straight_move_into_a_rotation(ubiquitin):
         for moves in (straight, body.bend(straight, 4), body.bend(straight, 200))
     )
     assert before > 2 and after < before / 8 and converged < 0.05
+
+
+def test_drift_is_removed_for_each_body_and_balance_is_its_transpose(ubiquitin):
+    springs = network(lattice(ubiquitin, (2, 1, 1), (80, 0, 0)))
+    drift = Drift(springs, torch.zeros(152, dtype=torch.bool), torch.arange(140))
+    turns = torch.randn(2, 3).repeat_interleave(76, 0)
+    assert (
+        drift.remove((turns + torch.linalg.cross(turns, springs.x))[..., None]).abs().max() < 1e-3
+    )
+    moves, forces = torch.randn(2, 152, 3, 1)
+    work = (drift.remove(moves) * forces).sum(), (moves * drift.balance(forces)).sum()
+    assert torch.allclose(*work, atol=1e-3)
 
 
 def test_the_core_leaves_out_a_long_tail_and_little_else(ubiquitin):

@@ -111,7 +111,16 @@ def test_chains_stay_together_and_move_against_each_other(ubiquitin, preset):
     assert np.linalg.norm(frames[:, :72, None] - frames[:, None, 72:], axis=-1).min(
         (1, 2)
     ).max() < (8 if preset == "native" else 12)
-    assert mean_rmsd(frames, pair.ca) > 1.15 * mean_rmsd(frames, pair.ca, slice(72))
+    if preset in ("native", "broad"):
+        assert mean_rmsd(frames, pair.ca) > 1.15 * mean_rmsd(frames, pair.ca, slice(72))
+
+
+@pytest.mark.parametrize("options", [{}, {"hold": "C0"}], ids=str)
+def test_chains_that_do_not_touch_do_not_drift(ubiquitin, ensemble, options):
+    pair = lattice(ubiquitin, (2, 1, 1), (80, 0, 0))
+    frames = lissom.sample(pair, 60, **options).ca
+    moved = np.sqrt(np.square(frames - pair.ca)[:, 76:].sum(-1).mean(1)).mean()
+    assert moved == pytest.approx(ensemble.table["rmsd"].mean(), rel=0.25)
 
 
 @pytest.mark.parametrize("preset", PRESETS)

@@ -51,7 +51,8 @@ def sample(
         float | None, Option(help="How far to heat, 0 to 1. Default: 0.4.", rich_help_panel=_PAPER)
     ] = None,
     beta: Annotated[
-        float | None, Option(help="Inverse temperature. Default: 1; melt, 0.8.", rich_help_panel=_PAPER)
+        float | None,
+        Option(help="Inverse temperature. Default: 1; melt, 0.8.", rich_help_panel=_PAPER),
     ] = None,
     solver: Annotated[Solver, Option(help="How to anneal.", rich_help_panel=_PAPER)] = "fast",
     steps: Annotated[

@@ -58,8 +58,9 @@ class ElasticBody:
         self._solver = SpringSolver(
             ends, springs._replace(x=x.double()).blocks(), tether, rigid_motions(x), held
         )
-        ones = x.new_ones(len(x), 1, 1)
-        self._laplacian = SpringSolver(ends, stiffness[:, None, None], tether, ones, held)
+        # An even tether, so that bending leaves the centre of each body where it was.
+        ones, even = x.new_ones(len(x), 1, 1), torch.full_like(tether, 1e-3)
+        self._laplacian = SpringSolver(ends, stiffness[:, None, None], even, ones, held)
         each = torch.arange(ends.shape[1], device=x.device)
         signs = x.new_tensor([[-1], [1]]).expand_as(ends)
         self._collect = sparse_matrix(ends, each, signs, (len(x), len(each)))

@@ -7,13 +7,14 @@ import torch
 from torch import Tensor
 
 from lissom.geometry.constraints import CLASH
-from lissom.geometry.elastic import ElasticBody, rigid_motions
+from lissom.geometry.drift import Drift
+from lissom.geometry.elastic import ElasticBody
 from lissom.geometry.neighbours import close_pairs
 from lissom.geometry.superposition import deviation, superpose
 from lissom.networks.flexibility import Motion
 
-_PILOT = 24
-"""How many frames are annealed to set the amplitude for a given RMSD."""
+_PILOT = 12_000
+"""About how many residues, in 16 to 96 frames, are annealed to set the amplitude for an RMSD."""
 _SLOW = 1.2
 """The extra variance of the largest motions. In MD they hold more of it than springs give them."""
 _SIZE, _SIZE_RANGE = 3.3, 2.0
@@ -35,6 +36,8 @@ class NativeHeat:
     """The isotropic noise on top, in angstrom, from which the anneal restores local shape."""
     amplitude = 1.05
     """Makes up for what bending and the anneal take away, as measured on the training MD."""
+    loudest = math.inf
+    """In the choice of modes, no residue counts for more than this many times the median."""
     rounds, modes = 2, 5
 
     def __init__(
@@ -45,12 +48,7 @@ class NativeHeat:
         # Sizes are those of the free part of the core, so that a loose tail cannot take them over.
         free, free_core = (~held).nonzero()[:, 0], core[~held[core]]
         self.measured = free_core if not self.anchored or 2 * len(free_core) >= len(free) else free
-        self._rigid = rigid_motions(start - start[core].mean(0))
-        self._fit = start.new_zeros(6, len(start), 3)
-        if not self.anchored:  # held residues leave no rigid motion to remove
-            self._fit[:, core] = torch.linalg.pinv(self._rigid[core].flatten(0, 1), rtol=1e-5).view(
-                6, -1, 3
-            )
+        self._drift = Drift(motion.springs, held, core)
         self._modes, self._variances = self._principal_motions(generator)
 
     def __call__(self, count: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
@@ -69,10 +67,10 @@ class NativeHeat:
         Many straight draws give the mean size, and a few of them, spread over the sizes, show
         what bending and ``anneal`` make of it. Returns the RMSD that was reached.
         """
-        batches = max(2, min(8, 20_000 // len(self.start)))
-        moves = torch.cat([self._draw(_PILOT, generator) for _ in range(batches)], -1)
+        pilot, stride = min(96, max(16, _PILOT // len(self.start))), 4
+        moves = torch.cat([self._draw(pilot, generator) for _ in range(stride)], -1)
         sizes = self._distance(self._straight(moves))
-        typical = sizes.argsort()[batches // 2 :: batches]
+        typical = sizes.argsort()[stride // 2 :: stride]
         moves, bias = moves[..., typical], float(sizes.mean() / sizes[typical].mean())
         self.amplitude, state = rmsd / float(sizes.mean()), generator.get_state()
         for _ in range(8):
@@ -96,14 +94,15 @@ class NativeHeat:
         rows = self.measured
         count = min(2 * self.modes, max(1, 3 * len(rows) - 6 * (not self.anchored)))
         moves = self._thermal(count, generator)
+        sizes = moves[rows].square().sum(1, keepdim=True).mean(2, keepdim=True).sqrt()
+        weights = (self.loudest * sizes.median() / sizes).clamp(max=1)
         for _ in range(3):
-            axes = torch.linalg.qr(moves[rows].flatten(0, 1)).Q
-            loads = self.scale * torch.zeros_like(moves).index_copy_(
-                0, rows, axes.unflatten(0, (-1, 3))
+            axes = torch.linalg.qr((weights * moves[rows]).flatten(0, 1)).Q
+            loads = torch.zeros_like(moves).index_copy_(
+                0, rows, weights * axes.unflatten(0, (-1, 3))
             )
-            rigid = self._rigid.flatten(0, 1).T @ loads.flatten(0, 1)
-            moves = self._shape(self.body.respond(loads - self._fit.permute(1, 2, 0) @ rigid))
-        variances, mixes = torch.linalg.eigh(axes.T @ moves[rows].flatten(0, 1))
+            moves = self._shape(self.body.respond(self._drift.balance(self.scale * loads)))
+        variances, mixes = torch.linalg.eigh(axes.T @ (weights * moves[rows]).flatten(0, 1))
         variances, mixes = (
             variances.flip(0)[: self.modes].clamp(min=1e-9),
             mixes.flip(1)[:, : self.modes],
@@ -123,7 +122,7 @@ class NativeHeat:
 
     def _shape(self, moves: Tensor) -> Tensor:
         """``moves`` less the rigid motion of the core, at each residue's learned size."""
-        return self.scale * (moves - self._rigid @ (self._fit.flatten(1) @ moves.flatten(0, 1)))
+        return self.scale * self._drift.remove(moves)
 
     def _straight(self, moves: Tensor) -> Tensor:
         return self.start + moves.permute(2, 0, 1).contiguous()
@@ -139,7 +138,7 @@ class NativeHeat:
 class BroadHeat(NativeHeat):
     """Large moves along a few of the softest motions at a time, which stop where parts collide."""
 
-    hottest, amplitude, rounds, modes = 0.6, 1.0, 4, 10
+    hottest, amplitude, loudest, rounds, modes = 0.6, 1.0, 3.0, 4, 10
 
     def _draw(self, count: int, generator: torch.Generator) -> Tensor:
         variances, device = self._variances, self.start.device
