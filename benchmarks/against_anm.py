@@ -29,7 +29,7 @@ def anm(protein, rmsd):
 
 
 def main(folder):
-    prody.confProDy(verbosity="none")
+    prody.LOGGER.verbosity = "none"
     np.random.seed(0)
     lissom.sample(lissom.EXAMPLE, 1)
     rows = {"Lissom": [], "ProDy ANM": []}
