@@ -31,6 +31,8 @@ ATTEMPTS = 12
 """How often a frame is drawn before the run gives up."""
 _RESIDUES_A_CALL = {"cpu": 2048, "cuda": 131_072}
 """What stays in a processor's cache, and what fills a GPU."""
+_RESIDUES_IN_MEMORY = 1_000_000
+"""Over all the chunks that are being made, however many cores there are."""
 _FEWEST_FRAMES = 8
 """The sparse solver of a large protein is much quicker on several frames at once."""
 
@@ -105,7 +107,8 @@ class Sampler:
     def chunks(self) -> Iterator[Chunk]:
         """All ``n`` frames. They do not depend on how many threads make them."""
         count = math.ceil(self.settings.n / self.chunk_size)
-        return in_order(self.chunk, count, parallel=self.device.type == "cpu")
+        fitting = max(2, _RESIDUES_IN_MEMORY // (self.chunk_size * len(self.protein)))
+        return in_order(self.chunk, count, fitting if self.device.type == "cpu" else 1)
 
     @torch.inference_mode()
     def chunk(self, index: int) -> Chunk:

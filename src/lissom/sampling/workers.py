@@ -13,13 +13,13 @@ _MOST_WORKERS = 8
 """More than this would only wait for the interpreter, and fill memory."""
 
 
-def in_order(work: Callable[[int], T], count: int, parallel: bool) -> Iterator[T]:
+def in_order(work: Callable[[int], T], count: int, most_at_once: int) -> Iterator[T]:
     """``work(0)`` to ``work(count - 1)``, each on one thread, never far ahead of the consumer."""
-    if not parallel:
+    if most_at_once == 1:
         yield from map(work, range(count))
         return
     with one_thread() as threads:
-        workers = min(threads, _MOST_WORKERS)
+        workers = min(threads, most_at_once, _MOST_WORKERS)
         pool, waiting = ThreadPoolExecutor(workers), deque[Future[T]]()
         try:
             for index in range(count):
