@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import cached_property
 
 import torch
 from torch import Tensor
@@ -12,6 +13,7 @@ from lissom.geometry.elastic import ElasticBody
 from lissom.geometry.neighbours import close_pairs
 from lissom.geometry.superposition import deviation, superpose
 from lissom.networks.flexibility import Motion
+from lissom.processes.solvers import noise_from
 
 _PILOT = 12_000
 """About how many residues, in 16 to 96 frames, are annealed to set the amplitude for an RMSD."""
@@ -82,8 +84,7 @@ class NativeHeat:
         return found
 
     def _with_noise(self, x: Tensor, generator: torch.Generator) -> tuple[Tensor, Tensor]:
-        noise = torch.randn(x.shape, generator=generator, device=x.device)
-        return x + self.hottest * noise, x.new_full((len(x),), self.hottest)
+        return x + self.hottest * noise_from(generator)(x), x.new_full((len(x),), self.hottest)
 
     def _principal_motions(self, generator: torch.Generator) -> tuple[Tensor, Tensor]:
         """The measured part's largest motions ``[n, 3, modes]``, by subspace iteration.
@@ -150,12 +151,16 @@ class BroadHeat(NativeHeat):
 
     def _place(self, moves: Tensor) -> Tensor:
         x, active = super()._place(moves), torch.arange(moves.shape[-1], device=moves.device)
-        allowed = _collisions(self.start[None]) + max(3, len(self.start) / 100)
         for retreat in range(1, 5):
-            if not len(active := active[_collisions(x[active]) > allowed]):
+            if not len(active := active[_collisions(x[active]) > self._allowed]):
                 break
             x[active] = super()._place(moves[..., active] * 0.7**retreat)
         return x
+
+    @cached_property
+    def _allowed(self) -> Tensor:
+        """How many collisions a frame may have: the input's own, and a few for repair."""
+        return _collisions(self.start[None]) + max(3, len(self.start) / 100)
 
 
 def _collisions(x: Tensor) -> Tensor:

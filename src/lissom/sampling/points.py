@@ -16,8 +16,8 @@ from lissom.processes.bridges import (
     simulate_reduced,
 )
 from lissom.processes.solvers import Noise, seeded_noise
+from lissom.settings.bridges import STEPS
 
-STEPS = {"default": 32, "paper": 100}
 _ROWS_A_CHUNK = 4096
 
 

@@ -13,6 +13,10 @@ Curve = float | Sequence[float]
 """One value, or several at evenly spaced times from 0 to 1, joined by straight lines."""
 
 DRAWS, FRAMES = 1, 101
+STEPS = {"default": 32, "paper": 100}
+"""Network calls for one draw, by recipe."""
+TEXT, ARRAYS = (".csv", ".tsv", ".txt"), (".npy", ".npz")
+"""The suffixes of tables."""
 COMPONENTS = range(1, 8)
 _MOST_KNOTS = 17
 

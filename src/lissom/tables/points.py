@@ -8,10 +8,9 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from lissom.settings.bridges import ARRAYS, TEXT
 from lissom.settings.errors import LissomError, first_line
 from lissom.tables.text import parse_table
-
-TEXT, ARRAYS = (".csv", ".tsv", ".txt"), (".npy", ".npz")
 
 
 class Points(NamedTuple):

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lissom.settings.bridges import (
+    ARRAYS,
     DRAWS,
     FRAMES,
+    TEXT,
     Curve,
     Process,
     Recipe,
@@ -27,7 +29,6 @@ if TYPE_CHECKING:
     from lissom.networks.point_bridge import PointBridge
 
 _FIGURES = (".png", ".svg", ".pdf")
-_TABLES = (".npy", ".npz", ".csv", ".tsv", ".txt")
 _MOST_VALUES = 500_000_000
 
 
@@ -264,7 +265,7 @@ def _check_draws(
     check_count("n", n)
     check_count("frames", frames, least=2)
     check_seed(seed)
-    files = [(Path(file), _TABLES) for file in tables if file] + [
+    files = [(Path(file), ARRAYS + TEXT) for file in tables if file] + [
         (Path(plot or ""), _FIGURES)
     ] * bool(plot)
     for file, suffixes in files:

@@ -9,12 +9,13 @@ from torch import Tensor
 from lissom.networks.point_bridge import PointBridge, clock_at
 from lissom.processes.bridges import pinned_step
 from lissom.processes.reference import Reference
+from lissom.settings.bridges import STEPS
 from lissom.training.loop import fingerprint
 
-PAPER_BATCH, PAPER_EPOCHS, PAPER_STEPS = 32, 20, 100
+PAPER_BATCH, PAPER_EPOCHS = 32, 20
 PAPER_REGULARISER = 100.0
 """The paper's weight of 1, as the scaling of its loss makes it act."""
-_TIMES = np.linspace(0, 1 - 1 / PAPER_STEPS, 991)
+_TIMES = np.linspace(0, 1 - 1 / STEPS["paper"], 991)
 """The target is unbounded at time 1, so training stops where the last Euler step starts."""
 _BATCH = 512
 _VALIDATED = 4096
