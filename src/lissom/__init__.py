@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 from lissom.settings.errors import LissomError
 from lissom.tasks import points
 from lissom.tasks.evaluate import evaluate
+from lissom.tasks.path import path
+from lissom.tasks.predict import predict
 from lissom.tasks.sample import sample
 from lissom.tasks.train import train
 
@@ -24,7 +26,9 @@ __all__ = [
     "LissomError",
     "Protein",
     "evaluate",
+    "path",
     "points",
+    "predict",
     "read",
     "sample",
     "train",

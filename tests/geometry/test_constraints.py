@@ -34,7 +34,7 @@ def test_a_clash_counts_between_chains_and_past_two_in_one():
 def test_the_inputs_own_faults_are_exempt():
     start = torch.tensor([[0, 0, 0], [4.3, 0, 0], [4.3, 3.0, 0], [0.5, 2.5, 0]])
     assert not Constraints(np.full(3, BOND), start).failing(start[None]).any()
-    strict = Constraints(np.full(3, BOND), start, forgiving=False)
+    strict = Constraints(np.full(3, BOND), start, forgiven=start[None][:0])
     assert strict.clashing(start[None]).all() and strict.bonds.broken(start[None]).all()
 
 

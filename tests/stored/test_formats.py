@@ -21,7 +21,7 @@ def network_outputs(protein):
     x, types = torch.tensor(protein.ca), torch.tensor(encode(protein.sequence))
     layout = Layout(protein.links)
     clean = load_model(Denoiser, STORED)(x[None], torch.ones(1), types, layout)
-    springs, scale = load_model(Flexibility, STORED)(x, types, layout)
+    springs, scale, _ = load_model(Flexibility, STORED)(x, types, layout)
     return [float(v) for v in ((clean - x).norm(), springs.stiffness.log().mean(), scale.mean())]
 
 

@@ -35,6 +35,10 @@ _COMPARED = {
 def evaluate(
     ensemble: Annotated[Path, Argument(help="A run folder, a trajectory, or a file of models.")],
     reference: Annotated[Path | None, Option(help="Another of these, to compare with.")] = None,
+    states: Annotated[
+        list[Path] | None,
+        Option("--state", help="A known state, such as apo or holo; repeat it. Adds TM_ens."),
+    ] = None,
     top: Annotated[
         Path | None, Option(help="The topology (PDB, mmCIF or GRO) of whichever needs one.")
     ] = None,
@@ -47,12 +51,15 @@ def evaluate(
     ] = False,
 ) -> None:
     """Measure an ensemble's validity, diversity and flexibility, alone or against a reference."""
-    result = lissom.evaluate(ensemble, reference, top=top, reference_top=reference_top, seed=seed)
+    result = lissom.evaluate(
+        ensemble, reference, states=states, top=top, reference_top=reference_top, seed=seed
+    )
     if as_json:
         print(json.dumps(result, allow_nan=False))
         return
     from rich.console import Console
     from rich.table import Table
+    from rich.text import Text
 
     sides = [result, result["reference"]] if reference else [result]
     table = Table("Measure", *["Ensemble", "Reference"][: len(sides)], box=None, pad_edge=False)
@@ -60,6 +67,11 @@ def evaluate(
         table.add_row(label, *(_cell(side[key]) for side in sides))
     for key, label in _COMPARED.items() if reference else ():
         table.add_row(label, _cell(result[key]))
+    if states:
+        table.add_row("TM_ens: mean of the best TM-score to each state", _cell(result["tm_ens"]))
+        for state, score, rmsd in zip(states, result["best_tm"], result["best_rmsd"], strict=True):
+            table.add_row(Text(f"  {state.name}: best TM-score"), _cell(score))
+            table.add_row(Text(f"  {state.name}: lowest RMSD, A"), _cell(rmsd))
     for column in table.columns[1:]:
         column.justify = "right"
     Console().print(table)

@@ -10,6 +10,8 @@ import typer
 
 from lissom.cli import points
 from lissom.cli.evaluate import evaluate
+from lissom.cli.path import path
+from lissom.cli.predict import predict
 from lissom.cli.sample import sample
 from lissom.cli.train import train
 from lissom.settings.errors import LissomError
@@ -20,8 +22,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command(rich_help_panel="Everyday")(sample)
-app.command(rich_help_panel="Everyday")(evaluate)
+for command in (sample, predict, path, evaluate):
+    app.command(rich_help_panel="Everyday")(command)
 app.command(rich_help_panel="Research")(train)
 app.add_typer(points.app, name="points", rich_help_panel="Research")
 

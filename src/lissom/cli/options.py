@@ -1,11 +1,13 @@
 """Options that several commands share."""
 
 import logging
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from lissom.settings.progress import log
+from lissom.settings.sampling import Atoms
 
 
 def _set_quiet(quiet: bool) -> bool:
@@ -21,3 +23,18 @@ Quiet = Annotated[
 ]
 Minutes = Annotated[float | None, typer.Option(help="Train for this long.")]
 TrainingSteps = Annotated[int | None, typer.Option(help="Train on this many batches.")]
+
+PART = "Which part"
+Inputs = Annotated[list[Path], typer.Argument(help="PDB, mmCIF or GRO files, gzipped or not.")]
+Out = Annotated[Path, typer.Option("--out", "-o", help="Each result gets a folder in here.")]
+Chains = Annotated[str | None, typer.Option(help="Which chains, as A,B.", rich_help_panel=PART)]
+Model = Annotated[
+    int | None, typer.Option(help="Which model of the file, from 1.", rich_help_panel=PART)
+]
+Hold = Annotated[
+    str | None,
+    typer.Option(help="Residues to keep still, as A:10-45,H:95-100A.", rich_help_panel=PART),
+]
+Move = Annotated[str | None, typer.Option(help="The only residues to free.", rich_help_panel=PART)]
+WhichAtoms = Annotated[Atoms, typer.Option(help="Which atoms to write.", rich_help_panel=PART)]
+Weights = Annotated[Path | None, typer.Option(help="A model that lissom train made.")]

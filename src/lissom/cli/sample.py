@@ -3,21 +3,19 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import lissom
-from lissom.cli.options import Device, Overwrite, Quiet, Seed
-from lissom.settings.sampling import FRAMES, Atoms, Preset, Sde, Solver
+from lissom.cli import options
+from lissom.settings.sampling import FRAMES, Preset, Sde, Solver
 
-_PART, _PAPER = "Which part", "The paper's controls (sde, delta and beta imply --preset sens)"
+_PAPER = "The paper's controls (sde, delta and beta imply --preset sens)"
 
 
 def sample(
-    inputs: Annotated[list[Path], Argument(help="PDB, mmCIF or GRO files, gzipped or not.")],
+    inputs: options.Inputs,
     n: Annotated[int, Option("-n", help="How many valid frames for each input.")] = FRAMES,
-    out: Annotated[Path, Option("--out", "-o", help="Each input gets a folder in here.")] = Path(
-        "out"
-    ),
+    out: options.Out = Path("out"),
     preset: Annotated[
         Preset | None,
         Option(
@@ -29,21 +27,12 @@ def sample(
         float | None,
         Option(help="How much motion, in angstrom from the input. Default: predicted."),
     ] = None,
-    seed: Seed = 0,
-    chains: Annotated[
-        str | None, Option(help="Chains to sample, as A,B.", rich_help_panel=_PART)
-    ] = None,
-    model: Annotated[
-        int | None, Option(help="Which model of the file, from 1.", rich_help_panel=_PART)
-    ] = None,
-    hold: Annotated[
-        str | None,
-        Option(help="Residues to keep still, as A:10-45,H:95-100A.", rich_help_panel=_PART),
-    ] = None,
-    move: Annotated[
-        str | None, Option(help="The only residues to free.", rich_help_panel=_PART)
-    ] = None,
-    atoms: Annotated[Atoms, Option(help="Which atoms to write.", rich_help_panel=_PART)] = "ca",
+    seed: options.Seed = 0,
+    chains: options.Chains = None,
+    model: options.Model = None,
+    hold: options.Hold = None,
+    move: options.Move = None,
+    atoms: options.WhichAtoms = "ca",
     sde: Annotated[
         Sde | None, Option(help="The diffusion. Default: ve.", rich_help_panel=_PAPER)
     ] = None,
@@ -58,10 +47,10 @@ def sample(
     steps: Annotated[
         int | None, Option(help="Network calls for each frame.", rich_help_panel=_PAPER)
     ] = None,
-    weights: Annotated[Path | None, Option(help="A model that lissom train made.")] = None,
-    device: Device = "auto",
-    overwrite: Overwrite = False,
-    quiet: Quiet = False,
+    weights: options.Weights = None,
+    device: options.Device = "auto",
+    overwrite: options.Overwrite = False,
+    quiet: options.Quiet = False,
 ) -> None:
     """Sample an ensemble from each structure, and print where it is."""
     for ensemble in lissom.sample(**locals()):

@@ -42,7 +42,7 @@ class Constraints:
         start: Its input pose ``[n, 3]``.
         ties: Further limits on distances.
         held: ``[n]``, true for the residues that stay where ``start`` has them.
-        forgiving: Whether the faults that ``start`` has are exempt.
+        forgiven: Poses ``[poses, n, 3]`` whose faults are exempt. Default: ``start``.
     """
 
     def __init__(
@@ -51,7 +51,7 @@ class Constraints:
         start: Tensor,
         ties: Bounds | None = None,
         held: Tensor | None = None,
-        forgiving: bool = True,
+        forgiven: Tensor | None = None,
     ) -> None:
         device, n = start.device, len(start)
         self.start, self.ties = start, ties
@@ -59,13 +59,14 @@ class Constraints:
         self._chain = torch.as_tensor(chain_numbers(links), device=device)
         first = torch.as_tensor(links == BOND, device=device).nonzero()[:, 0]
         ends = torch.stack([first, first + 1])
-        length = lengths(start, ends)
-        low, high = (torch.full_like(length, limit) for limit in BOND_RANGE)
+        forgiven = start[None] if forgiven is None else forgiven
+        low, high = (start.new_full(first.shape, limit) for limit in BOND_RANGE)
         self._exempt = first[:0]
-        if forgiving:  # a faulty bond may stay as it is, but may not get much worse
-            low = torch.where(length < low, length - _AIM, low)
-            high = torch.where(length > high, length + _AIM, high)
-            _, i, j = self._clashes(start[None], CLASH)
+        if len(forgiven):  # a faulty bond may stay as it is, but may not get much worse
+            shortest, longest = lengths(forgiven, ends).aminmax(dim=0)
+            low = torch.where(shortest < low, shortest - _AIM, low)
+            high = torch.where(longest > high, longest + _AIM, high)
+            _, i, j = self._clashes(forgiven, CLASH)
             self._exempt = i * n + j
         self.bonds = Bounds(ends, low, high)
         bounds = self.bonds if ties is None else self.bonds.join(ties)

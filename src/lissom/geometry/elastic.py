@@ -1,11 +1,12 @@
 """Elastic networks: their thermal motion, their softest modes, and moves that do not tear them."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from lissom.geometry.sparse import SpringSolver, sparse_matrix
+from lissom.geometry.sparse import SpringSolver, incidence, laplacian
 
 _OVERSHOOT = 1.5
 """Majorisation converges for steps up to twice its own, and faster."""
@@ -54,16 +55,12 @@ class ElasticBody:
 
     def __init__(self, springs: Springs, held: Tensor) -> None:
         self.springs = springs = springs.merged()
-        x, ends, stiffness, tether = springs
+        x, ends, _, tether = springs
         self._solver = SpringSolver(
             ends, springs._replace(x=x.double()).blocks(), tether, rigid_motions(x), held
         )
-        # An even tether, so that bending leaves the centre of each body where it was.
-        ones, even = x.new_ones(len(x), 1, 1), torch.full_like(tether, 1e-3)
-        self._laplacian = SpringSolver(ends, stiffness[:, None, None], even, ones, held)
-        each = torch.arange(ends.shape[1], device=x.device)
-        signs = x.new_tensor([[-1], [1]]).expand_as(ends)
-        self._collect = sparse_matrix(ends, each, signs, (len(x), len(each)))
+        self._held = held
+        self._collect = incidence(ends, len(x))
         self._rest = springs.vectors()[..., None]
         self._length = self._rest.norm(dim=1, keepdim=True).clamp(min=1e-6)
 
@@ -98,6 +95,12 @@ class ElasticBody:
                 moves
             )
         return moves
+
+    @cached_property
+    def _laplacian(self) -> SpringSolver:
+        """With an even tether, so that bending leaves the centre of each body where it was."""
+        _, ends, stiffness, _ = self.springs
+        return laplacian(ends, stiffness, 1e-3, self._held)
 
     def _across(self, moves: Tensor) -> Tensor:
         first, second = self.springs.ends

@@ -89,6 +89,19 @@ class SpringSolver:
         return guess if self._coarse is None else guess + self._coarse.solve(residual)
 
 
+def laplacian(pairs: Tensor, weights: Tensor, tether: float, held: Tensor) -> SpringSolver:
+    """The solver of a weighted graph Laplacian plus ``tether``: one number for each residue."""
+    ones = weights.new_ones(len(held), 1, 1)
+    return SpringSolver(pairs, weights[:, None, None], tether * ones.flatten(), ones, held)
+
+
+def incidence(pairs: Tensor, n: int) -> Tensor:
+    """``[n, pairs]``: adds each pair's value to its second end, and takes it from its first."""
+    each = torch.arange(pairs.shape[1], device=pairs.device)
+    signs = torch.tensor([[-1.0], [1.0]], device=pairs.device).expand_as(pairs)
+    return sparse_matrix(pairs, each, signs, (n, len(each)))
+
+
 class _Coarse:
     """The same equations, for a bounded number of rigid pieces."""
 

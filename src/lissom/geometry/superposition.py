@@ -14,6 +14,11 @@ def best_rotation(covariance: Tensor) -> Tensor:
 def superpose(x: Tensor, onto: Tensor, rows: Tensor | None = None) -> Tensor:
     """Move each of ``x`` ``[..., n, 3]`` rigidly so that it, or its ``rows``, fit ``onto``."""
     moving, fixed = (x, onto) if rows is None else (x[..., rows, :], onto[..., rows, :])
+    return carry(x, moving, fixed)
+
+
+def carry(x: Tensor, moving: Tensor, fixed: Tensor) -> Tensor:
+    """Points ``x``, under the rigid motion that best fits ``moving`` to ``fixed``."""
     start, end = moving.mean(-2, keepdim=True), fixed.mean(-2, keepdim=True)
     return (x - start) @ best_rotation((moving - start).mT @ (fixed - end)) + end
 

@@ -12,13 +12,16 @@ from lissom.metrics import flexibility
 from lissom.metrics.contacts import contact_error, contact_probabilities
 from lissom.metrics.diversity import mean_over_pairs, tm_score
 from lissom.metrics.fidelity import js_distances, js_divergence
+from lissom.structure.matching import Rows
 from lissom.structure.protein import Frames, Protein
 
 
 def describe(protein: Protein, frames: Frames, forgiving: bool, seed: int) -> dict[str, Any]:
     """One ensemble by itself. If ``forgiving``, the faults of ``protein``'s own pose are exempt."""
     x = torch.from_numpy(frames)
-    rules = Constraints(protein.links, torch.tensor(protein.ca), forgiving=forgiving)
+    rules = Constraints(
+        protein.links, torch.tensor(protein.ca), forgiven=None if forgiving else x[:0]
+    )
     rmsf = flexibility.rmsf(fluctuations(x)[1])
     contacts = contact_probabilities(x, protein.links).tocoo()
     similarity = mean_over_pairs(tm_score, x, seed)
@@ -69,6 +72,16 @@ def compare(frames: Frames, reference: Frames, protein: Protein, seed: int) -> d
             *(contact_probabilities(x, protein.links) for x in (ours, theirs))
         ),
     }
+
+
+def against_states(frames: Frames, states: list[tuple[Rows, Frames]]) -> dict[str, Any]:
+    """How near the nearest frame comes to each known state, given as its rows and coordinates."""
+    x, scores, distances = torch.from_numpy(frames), [], []
+    for rows, state in states:
+        batches, y = x[:, rows].split(max(1, 50_000 // len(rows))), torch.tensor(state)
+        scores.append(max(float(tm_score(one, y.expand_as(one)).max()) for one in batches))
+        distances.append(min(float(rmsd(one, y).min()) for one in batches))
+    return {"tm_ens": sum(scores) / len(scores), "best_tm": scores, "best_rmsd": distances}
 
 
 def _mean(values: Tensor) -> float:

@@ -102,14 +102,7 @@ class Denoiser(Model):
         estimate, error = smooth(x, sigma, layout.segments, self.settings.spectrum)
         graph = layout.graph(estimate, self.settings.nearest)
 
-        level = sigma.clamp(*NOISE_RANGE).log()[:, None]
-        phase = level * torch.arange(1, 7, device=x.device) / 3
-        noise = self.embed_noise(torch.cat([level / 2, phase.sin(), phase.cos()], 1))
-        noise = noise.view(batch, -1, self.settings.width)
-        nodes = self.embed_types(types) + self.embed_joints(layout.joints) + noise[:, :1]
-        nodes = nodes.flatten(0, 1)
-        gains = (1 + noise[:, 1:]).split(self.settings.blocks, 1)
-
+        nodes, gains = self.embed(sigma, types, layout)
         found, noisy, estimate = [], x.flatten(0, 1).T, estimate.flatten(0, 1).T.contiguous()
         deviation, scale = error.flatten(), sigma.repeat_interleave(n)
         for stage, gain in zip(self.stages, gains, strict=True):
@@ -121,3 +114,14 @@ class Denoiser(Model):
             moved = estimate.T.reshape(batch, n, 3)
             found.append(moved + (centre - moved.mean(1, keepdim=True)))
         return found, error
+
+    def embed(
+        self, sigma: Tensor, types: Tensor, layout: Layout
+    ) -> tuple[Tensor, tuple[Tensor, ...]]:
+        """The first state of each residue ``[batch * n, width]``, and each stage's gains."""
+        level = sigma.clamp(*NOISE_RANGE).log()[:, None]
+        phase = level * torch.arange(1, 7, device=sigma.device) / 3
+        noise = self.embed_noise(torch.cat([level / 2, phase.sin(), phase.cos()], 1))
+        noise = noise.view(len(sigma), -1, self.settings.width)
+        nodes = self.embed_types(types) + self.embed_joints(layout.joints) + noise[:, :1]
+        return nodes.flatten(0, 1), (1 + noise[:, 1:]).split(self.settings.blocks, 1)

@@ -25,6 +25,8 @@ class Motion(NamedTuple):
 
     springs: Springs
     scale: Tensor
+    features: Tensor
+    """[n, width]: what the network made of each residue."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ class Flexibility(Model):
         springs = Springs(
             x, torch.stack([first, second]), stiffness, 0.01 * _bounded(tether, 3).exp()
         )
-        return Motion(springs, _bounded(scale, 2).exp())
+        return Motion(springs, _bounded(scale, 2).exp(), state)
 
 
 def _bounded(value: Tensor, limit: float) -> Tensor:

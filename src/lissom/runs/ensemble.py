@@ -14,20 +14,23 @@ from lissom.structure.trajectories import to_mdtraj
 
 
 class Ensemble:
-    """Independent C-alpha frames of one protein, superposed on its input pose.
+    """Frames of one protein, superposed on its input pose: samples, candidates or a path.
 
     Attributes:
         protein: The input.
         table: The columns of ``samples.csv``, a value for each frame.
         record: What ``run.json`` holds: settings, versions, hashes and counts.
         folder: The run folder, if the frames are on disk. They are then read only when needed.
+        paths: For a path, the random paths about it.
     """
 
     def __init__(
         self, protein: Protein, frames: Frames | Path, table: Table, record: dict[str, Any]
     ) -> None:
         self.protein, self.table, self.record = protein, table, record
-        self.folder = frames if isinstance(frames, Path) else None
+        self.paths: list[Ensemble] = []
+        self._file = frames if isinstance(frames, Path) else None
+        self.folder = None if self._file is None else self._file.parent
         if not isinstance(frames, Path):
             self.ca = frames
 
@@ -46,22 +49,24 @@ class Ensemble:
 
     def chunks(self) -> Iterator[Frames]:
         """The frames a few at a time, without loading them all."""
-        if self.folder is None or "ca" in vars(self):
+        if self._file is None or "ca" in vars(self):
             return iter([self.ca])
-        return run_folder.read_frames(self.folder, len(self.protein), len(self))
+        return run_folder.read_frames(self._file, len(self.protein), len(self))
 
     def save(self, folder: str | Path, *, overwrite: bool = False) -> Path:
         """Write a run folder, whole or not at all, and return its path."""
         folder = Path(folder)
         run_folder.check_free(folder, overwrite)
-        run_folder.write(folder, self.protein, self.chunks(), lambda: (self.table, self.record))
+        run_folder.write(folder, self.protein, self.record["command"], [self, *self.paths])
         return folder
 
     @classmethod
     def load(cls, folder: str | Path) -> "Ensemble":
         """Open a run folder."""
-        protein, table, record = run_folder.read(Path(folder))
-        return cls(protein, Path(folder).absolute(), table, record)
+        protein, tables, record = run_folder.read(Path(folder))
+        first, *others = (cls(protein, file, table, record) for file, table in tables.items())
+        first.paths = others
+        return first
 
     def to_mdtraj(self) -> Any:
         """An ``mdtraj.Trajectory``, which is in nanometres."""

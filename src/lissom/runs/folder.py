@@ -1,11 +1,11 @@
-"""The run folder: ``topology.pdb``, ``samples.xtc``, ``samples.csv`` and ``run.json``."""
+"""The run folder: a topology, trajectories with a table each, and ``run.json``."""
 
 import csv
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -17,7 +17,20 @@ from lissom.structure.trajectories import read_chunks, write_xtc
 from lissom.structure.writing import read_topology, write_topology
 
 FORMAT_VERSION = 1
+_OURS = r"topology\.(pdb|cif)|(samples|path(_\d{3})?)\.(xtc|csv)"
 Table = dict[str, np.ndarray]
+
+
+class Part(Protocol):
+    """One trajectory of a run. Its table and record need be known only once its frames are."""
+
+    @property
+    def table(self) -> Table: ...
+
+    @property
+    def record(self) -> dict[str, Any]: ...
+
+    def chunks(self) -> Iterator[Frames]: ...
 
 
 def names_for(sources: Sequence[str]) -> list[str]:
@@ -37,6 +50,14 @@ def names_for(sources: Sequence[str]) -> list[str]:
     return names
 
 
+def path_name(start: Protein, end: Protein) -> str:
+    """The folder name of the path between two inputs."""
+    if Path(start.source).absolute() != Path(end.source).absolute():
+        return "_to_".join(names_for([start.source, end.source]))
+    (name,) = names_for([start.source])
+    return f"{name}_to_{name}"
+
+
 def check_free(folder: Path, overwrite: bool) -> None:
     """Refuse to replace a result unasked, or ever to replace what is not a result."""
     if (folder / "run.json").is_file():
@@ -48,36 +69,38 @@ def check_free(folder: Path, overwrite: bool) -> None:
         raise LissomError(f"{folder}: exists and is not a run folder; write elsewhere")
 
 
-def write(
-    folder: Path,
-    protein: Protein,
-    chunks: Iterable[Frames],
-    summary: Callable[[], tuple[Table, dict[str, Any]]],
-) -> None:
-    """Write frames as they come, then their ``summary``, and then move it all into place."""
-    with staged(folder, ours=("topology.pdb", "topology.cif")) as scratch:
+def write(folder: Path, protein: Protein, command: str, parts: Sequence[Part]) -> list[Path]:
+    """Write frames as they come, then their tables, and then move it all into place.
+
+    Returns the trajectory of each part.
+    """
+    stems = _stems(command, len(parts))
+    with staged(folder, ours=_OURS) as scratch:
         scratch.mkdir()
         write_topology(protein, scratch)
-        write_xtc(scratch / "samples.xtc", chunks)
-        table, record = summary()
-        try:
-            for _ in read_frames(scratch, len(protein), len(table["frame"])):
-                pass
-        except LissomError as error:
-            raise OSError("the frames do not read back, so the disk may be full") from error
-        with (scratch / "samples.csv").open("w", newline="", encoding="utf-8") as file:
-            columns = (column.tolist() for column in table.values())
-            csv.writer(file, lineterminator="\n").writerows([table, *zip(*columns, strict=True)])
+        for stem, part in zip(stems, parts, strict=True):
+            write_xtc(file := scratch / f"{stem}.xtc", part.chunks())
+            table = part.table
+            try:
+                for _ in read_frames(file, len(protein), len(table["frame"])):
+                    pass
+            except LissomError as error:
+                raise OSError("the frames do not read back, so the disk may be full") from error
+            with file.with_suffix(".csv").open("w", newline="", encoding="utf-8") as text:
+                rows = zip(*(column.tolist() for column in table.values()), strict=True)
+                csv.writer(text, lineterminator="\n").writerows([table, *rows])
         about = {
             "format_version": FORMAT_VERSION,
-            **record,
+            **parts[0].record,
+            "trajectories": len(parts),
             "topology": {"breaks": _breaks(protein), "disulfides": protein.disulfides.tolist()},
         }
         (scratch / "run.json").write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
+    return [folder.absolute() / f"{stem}.xtc" for stem in stems]
 
 
-def read(folder: Path) -> tuple[Protein, Table, dict[str, Any]]:
-    """All of a run folder but its frames."""
+def read(folder: Path) -> tuple[Protein, dict[Path, Table], dict[str, Any]]:
+    """All of a run folder but its frames: the protein, each trajectory's table, and the record."""
     try:
         record = json.loads((folder / "run.json").read_text(encoding="utf-8"))
         if record.pop("format_version") > FORMAT_VERSION:
@@ -90,29 +113,41 @@ def read(folder: Path) -> tuple[Protein, Table, dict[str, Any]]:
         protein = Protein(
             ca, residues, links, disulfides, given["file"], given["sha256"], given["model"]
         )
-        rows = np.genfromtxt(
-            folder / "samples.csv", None, delimiter=",", names=True, ndmin=1, encoding="utf-8-sig"
-        )
-        table = {name: rows[name] for name in rows.dtype.names or ()}
-        if len(table["frame"]) != record["frames"]["count"]:
-            raise ValueError("samples.csv does not have a row for each frame")
+        tables = {
+            folder.absolute() / f"{stem}.xtc": _read_table(
+                folder / f"{stem}.csv", record["frames"]["count"]
+            )
+            for stem in _stems(record["command"], record.pop("trajectories", 1))
+        }
     except LissomError:
         raise
     except (OSError, ValueError, KeyError, TypeError, IndexError) as error:
         raise LissomError(
             f"{folder}: not a whole run folder ({first_line(error)}); give one that Lissom wrote"
         ) from error
-    return protein, table, record
+    return protein, tables, record
 
 
-def read_frames(folder: Path, residues: int, count: int) -> Iterator[Frames]:
+def read_frames(path: Path, residues: int, count: int) -> Iterator[Frames]:
     """The frames in chunks; there must be ``count`` of them."""
-    path, seen = folder / "samples.xtc", 0
+    seen = 0
     for frames, _ in read_chunks(path, residues):
         seen += len(frames)
         yield frames
     if seen != count:
         raise LissomError(f"{path}: has {seen} of its {count} frames; sample again")
+
+
+def _stems(command: str, count: int) -> list[str]:
+    first = "path" if command == "path" else "samples"
+    return [first, *(f"{first}_{number:03}" for number in range(1, count))]
+
+
+def _read_table(file: Path, count: int) -> Table:
+    rows = np.genfromtxt(file, None, delimiter=",", names=True, ndmin=1, encoding="utf-8-sig")
+    if len(rows["frame"]) != count:
+        raise ValueError(f"{file.name} does not have a row for each frame")
+    return {name: rows[name] for name in rows.dtype.names or ()}
 
 
 def _breaks(protein: Protein) -> list[list[int]]:

@@ -1,7 +1,6 @@
 """Keep the books of a run while its frames go by."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
@@ -10,64 +9,73 @@ import torch
 
 from lissom.geometry.superposition import deviation, radius_of_gyration, rmsd
 from lissom.runs.folder import Table
-from lissom.sampling.sampler import Sampler
-from lissom.structure.protein import Frames
+from lissom.sampling.subject import Source
+from lissom.structure.protein import Frames, Protein
 
 
 class Recording:
-    """Passes on a sampler's frames, and then gives the table and the record of them."""
+    """Passes on the frames of a source, and then gives the table and the record of them.
 
-    def __init__(self, sampler: Sampler, weights: dict[str, str]) -> None:
-        self.sampler, self.weights = sampler, weights
+    ``notes`` go into the record as they are.
+    """
+
+    def __init__(self, source: Source, show: Callable[[float], None], **notes: Any) -> None:
+        self.source, self._show, self._notes = source, show, notes
         self._rows: list[Table] = []
 
-    def frames(self, show: Callable[[float], None]) -> Iterator[Frames]:
+    def chunks(self) -> Iterator[Frames]:
         """Each chunk of frames. ``show`` is told the share that is done."""
-        start, core, done = torch.tensor(self.sampler.protein.ca), self.sampler.core.cpu(), 0
-        for chunk in self.sampler.chunks():
+        subject, done = self.source.subject, 0
+        start, core = torch.tensor(subject.protein.ca), subject.core.cpu()
+        for chunk in self.source.chunks():
             x = torch.from_numpy(chunk.frames)
-            lengths = {
-                "rmsd": rmsd(x, start),
-                "core_rmsd": rmsd(x[:, core], start[core]),
-                "radius_of_gyration": radius_of_gyration(x),
-                "largest_move": deviation(x[:, :, None], start[:, None]).amax(1),
-                "heat": torch.from_numpy(chunk.heat),
+            columns = {
+                "frame": np.arange(done, done := done + len(x)),
+                "rmsd": rmsd(x, start).numpy(),
+                "core_rmsd": rmsd(x[:, core], start[core]).numpy(),
+                "radius_of_gyration": radius_of_gyration(x).numpy(),
+                "largest_move": deviation(x[:, :, None], start[:, None]).amax(1).numpy(),
+                **chunk.columns,
             }
-            self._rows.append(
-                {
-                    "frame": np.arange(done, done := done + len(x)),
-                    **{name: value.double().numpy().round(3) for name, value in lengths.items()},
-                    "repaired": chunk.repaired.astype(np.int64),
-                    "redrawn": chunk.redrawn.astype(np.int64),
-                }
-            )
-            show(done / self.sampler.settings.n)
+            self._rows.append({name: _plain(name, values) for name, values in columns.items()})
+            self._show(done / self.source.count)
             yield chunk.frames
 
-    def summary(self) -> tuple[Table, dict[str, Any]]:
-        """The columns of ``samples.csv``, and the contents of ``run.json``."""
-        table = {
-            name: np.concatenate([rows[name] for rows in self._rows]) for name in self._rows[0]
-        }
-        protein = self.sampler.protein
-        settings = {**asdict(self.sampler.settings), **self.sampler.describe()}
-        return table, {
-            "command": "sample",
-            "input": {
-                "file": protein.source,
-                "sha256": protein.sha256,
-                "model": protein.model,
-                "chains": [protein.residues[rows[0]].chain for rows in protein.chains],
-                "residues": len(protein),
-            },
+    @property
+    def table(self) -> Table:
+        """The columns of the frames that have gone by."""
+        return {name: np.concatenate([rows[name] for rows in self._rows]) for name in self._rows[0]}
+
+    @property
+    def record(self) -> dict[str, Any]:
+        """The contents of ``run.json``."""
+        table, subject = self.table, self.source.subject
+        settings = {**self.source.describe(), "device": subject.device.type}
+        counts = {name: int(table[name].sum()) for name in ("repaired", "redrawn") if name in table}
+        return {
+            "command": self.source.command,
+            "input": describe_input(subject.protein),
             "settings": {
                 k: v.item() if isinstance(v, np.generic) else v for k, v in settings.items()
             },
-            "frames": {
-                "count": len(table["frame"]),
-                "repaired": int(table["repaired"].sum()),
-                "redrawn": int(table["redrawn"].sum()),
-            },
-            "weights_sha256": self.weights,
+            "frames": {"count": len(table["frame"]), **counts},
+            **self._notes,
             "versions": {name: version(name) for name in ("lissom", "torch", "numpy")},
         }
+
+
+def describe_input(protein: Protein) -> dict[str, Any]:
+    """Where a protein came from, and what of it was used."""
+    return {
+        "file": protein.source,
+        "sha256": protein.sha256,
+        "model": protein.model,
+        "chains": [protein.residues[rows[0]].chain for rows in protein.chains],
+        "residues": len(protein),
+    }
+
+
+def _plain(name: str, values: np.ndarray) -> np.ndarray:
+    if values.dtype.kind != "f":
+        return values.astype(np.int64)
+    return values.astype(np.float64).round(5 if name in ("score", "progress") else 3)

@@ -1,36 +1,27 @@
 """Heat, anneal, repair and superpose: valid frames of one protein, a chunk at a time."""
 
-import hashlib
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Protocol
+from dataclasses import asdict
+from typing import Any, Protocol
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
-from lissom.geometry.core import folded_core
-from lissom.geometry.superposition import superpose
 from lissom.networks.denoiser import Denoiser
 from lissom.networks.flexibility import Flexibility
-from lissom.networks.layout import Layout
 from lissom.processes.diffusions import DIFFUSIONS
-from lissom.processes.solvers import FewSteps, PaperSteps, keyed_generator, noise_from
+from lissom.processes.solvers import FewSteps, PaperSteps, noise_from
 from lissom.sampling.elastic import BroadHeat, NativeHeat
 from lissom.sampling.isotropic import melt_heat, sens_heat
-from lissom.sampling.restraints import constrain
+from lissom.sampling.subject import Chunk, Subject
 from lissom.sampling.workers import in_order, one_thread
 from lissom.settings.errors import LissomError
-from lissom.settings.residues import encode
 from lissom.settings.sampling import SampleSettings
-from lissom.structure.protein import Frames, Protein
-from lissom.structure.selecting import held_residues
+from lissom.structure.protein import Protein
 
 ATTEMPTS = 12
 """How often a frame is drawn before the run gives up."""
-_RESIDUES_A_CALL = {"cpu": 2048, "cuda": 131_072}
-"""What stays in a processor's cache, and what fills a GPU."""
 _RESIDUES_IN_MEMORY = 1_000_000
 """Over all the chunks that are being made, however many cores there are."""
 _FEWEST_FRAMES = 8
@@ -48,46 +39,30 @@ class Heat(Protocol):
         """Copies ``[count, n, 3]``, and the noise level of each."""
 
 
-class Chunk(NamedTuple):
-    """Valid frames, and for each: its noise level, and whether it was repaired or drawn again."""
-
-    frames: Frames
-    heat: NDArray[np.float32]
-    repaired: NDArray[np.bool_]
-    redrawn: NDArray[np.bool_]
-
-
 class Sampler:
     """Everything that is worked out once for one protein and one set of resolved settings."""
+
+    command = "sample"
 
     def __init__(
         self,
         protein: Protein,
         settings: SampleSettings,
         denoiser: Denoiser,
-        flexibility: Flexibility | None,
+        flexibility: Flexibility | None = None,
     ) -> None:
-        self.protein, self.settings, self.denoiser = protein, settings, denoiser
-        self.device = device = next(denoiser.parameters()).device
-        self.centre = protein.ca.mean(0)
-        self.start = torch.as_tensor(protein.ca - self.centre, device=device)
-        self.types = torch.as_tensor(encode(protein.sequence), device=device)
-        self.layout = Layout(protein.links, device)
-        self.core = folded_core(self.start)
-        held = held_residues(protein, settings.hold, settings.move)
-        self.constraints = constrain(protein, held, self.start)
-        digest = hashlib.sha256(protein.sequence.encode() + protein.links.astype(np.int8).tobytes())
-        self._key = int.from_bytes(digest.digest()[:8])
+        self.settings, self.denoiser, self.count = settings, denoiser, settings.n
+        device = next(denoiser.parameters()).device
+        self.subject = Subject(protein, device, settings.seed, settings.hold, settings.move)
         self.diffusion = DIFFUSIONS[settings.sde or "ve"]
-        self._frames_a_call = max(1, _RESIDUES_A_CALL[device.type] // len(protein))
-        self.chunk_size = max(self._frames_a_call, _FEWEST_FRAMES)
+        self.chunk_size = max(self.subject.frames_a_call, _FEWEST_FRAMES)
         with torch.inference_mode(), one_thread():
             self.heat = self._heat(flexibility)
             self.steps = settings.steps or self._default_steps()
             fast = FewSteps(self.steps, stochastic=settings.solver == "fast")
             self.solver = PaperSteps(self.steps) if settings.solver == "paper" else fast
             if isinstance(self.heat, NativeHeat) and settings.rmsd is not None:
-                found = self.heat.aim(settings.rmsd, self._anneal, self._generator(0, 1))
+                found = self.heat.aim(settings.rmsd, self._anneal, self.subject.generator(0, 1))
                 if abs(found / settings.rmsd - 1) > 0.2:
                     raise LissomError(
                         f"{protein.source}: cannot be brought to an RMSD of {settings.rmsd:g} A, "
@@ -95,10 +70,9 @@ class Sampler:
                     )
 
     def describe(self) -> dict[str, Any]:
-        """The choices made here, on which the frames depend."""
         return {
+            **asdict(self.settings),
             "steps": self.steps,
-            "device": self.device.type,
             "precision": "float32",
             "compiled": False,
             "chunk_size": self.chunk_size,
@@ -107,45 +81,41 @@ class Sampler:
     def chunks(self) -> Iterator[Chunk]:
         """All ``n`` frames. They do not depend on how many threads make them."""
         count = math.ceil(self.settings.n / self.chunk_size)
-        fitting = max(2, _RESIDUES_IN_MEMORY // (self.chunk_size * len(self.protein)))
-        return in_order(self.chunk, count, fitting if self.device.type == "cpu" else 1)
+        fitting = max(2, _RESIDUES_IN_MEMORY // (self.chunk_size * len(self.subject.protein)))
+        return in_order(self.chunk, count, fitting if self.subject.device.type == "cpu" else 1)
 
     @torch.inference_mode()
     def chunk(self, index: int) -> Chunk:
         """One chunk, with noise keyed by the seed, the protein, ``index`` and the attempt."""
         count = min(self.chunk_size, self.settings.n - index * self.chunk_size)
-        frames, heat = self.start.new_empty(count, *self.start.shape), self.start.new_empty(count)
-        repaired, redrawn = torch.zeros(2, count, dtype=torch.bool, device=self.device)
-        wanted = torch.arange(count, device=self.device)
+        one = self.subject
+        frames, heat = one.start.new_empty(count, *one.start.shape), one.start.new_empty(count)
+        repaired, redrawn = torch.zeros(2, count, dtype=torch.bool, device=one.device)
+        wanted = torch.arange(count, device=one.device)
         for attempt in range(ATTEMPTS):
-            generator = self._generator(1 + index, attempt)
+            generator = one.generator(1 + index, attempt)
             hot, heat[wanted] = self.heat(len(wanted), generator)
             cold = self._anneal(hot, heat[wanted], generator)
-            frames[wanted], repaired[wanted], failing = self.constraints.repair(cold)
+            frames[wanted], repaired[wanted], failing = one.constraints.repair(cold)
             if not len(wanted := wanted[failing]):
                 break
             redrawn[wanted] = True
         else:
             raise LissomError(
-                f"{self.protein.source}: no valid frame in {ATTEMPTS} attempts at these settings; "
+                f"{one.protein.source}: no valid frame in {ATTEMPTS} attempts at these settings; "
                 "use less heat, more steps, or hold fewer residues"
             )
-        if not self.constraints.held.any():
-            frames = superpose(frames, self.start, self.core)
-        return Chunk(
-            frames.cpu().numpy() + self.centre,
-            *(v.cpu().numpy() for v in (heat, repaired, redrawn)),
-        )
+        return one.chunk(one.fit(frames), heat=heat, repaired=repaired, redrawn=redrawn)
 
     def _heat(self, flexibility: Flexibility | None) -> Heat:
-        settings = self.settings
+        settings, one = self.settings, self.subject
         if settings.delta is not None:
-            return sens_heat(self.start, settings.delta, self.diffusion)
+            return sens_heat(one.start, settings.delta, self.diffusion)
         if flexibility is None:
-            return melt_heat(self.start, self.diffusion)
-        motion = flexibility(self.start, self.types, self.layout)
+            return melt_heat(one.start, self.diffusion)
+        motion = flexibility(one.start, one.types, one.layout)
         kind = BroadHeat if settings.preset == "broad" else NativeHeat
-        heat = kind(motion, self.start, self.constraints.held, self.core, self._generator(0, 0))
+        heat = kind(motion, one.start, one.constraints.held, one.core, one.generator(0, 0))
         if settings.rmsd is not None:  # the anneal's own jitter must leave room for the motion
             heat.hottest = min(heat.hottest, settings.rmsd / 2.5)
         return heat
@@ -164,12 +134,7 @@ class Sampler:
         cold = self.solver(
             self._denoise, hot, sigma, self.diffusion, self.settings.beta or 1.0, noise
         )
-        return self.constraints.steer(cold)
+        return self.subject.constraints.steer(cold)
 
     def _denoise(self, y: Tensor, sigma: Tensor) -> Tensor:
-        parts = zip(y.split(self._frames_a_call), sigma.split(self._frames_a_call), strict=True)
-        clean = torch.cat([self.denoiser(*part, self.types, self.layout) for part in parts])
-        return self.constraints.steer(clean)
-
-    def _generator(self, *place: int) -> torch.Generator:
-        return keyed_generator(self.settings.seed, self._key, *place, device=self.device)
+        return self.subject.constraints.steer(self.subject.denoise(self.denoiser, y, sigma))

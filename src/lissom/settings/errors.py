@@ -1,5 +1,7 @@
 """The one error that users are meant to see, and the checks that many options share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from numbers import Integral
 from typing import Any, get_args
 
@@ -20,7 +22,21 @@ def check_choice(name: str, value: object, choices: Any) -> None:
         raise LissomError(f"{name} is {value!r}; choose from {', '.join(get_args(choices))}")
 
 
-def check_count(name: str, value: object, least: int = 1) -> None:
-    """Refuse a value that is neither None nor a whole number from ``least`` up."""
-    if value is not None and not (isinstance(value, Integral) and int(value) >= least):
-        raise LissomError(f"{name} is {value}; give a whole number, {least} or more")
+def check_count(name: str, value: object, least: int = 1, most: int | None = None) -> None:
+    """Refuse a value that is neither None nor a whole number from ``least`` up to ``most``."""
+    whole = isinstance(value, Integral) and least <= int(value) <= (most or int(value))
+    if value is not None and not whole:
+        wanted = f"{least} or more" if most is None else f"from {least} to {most:,}"
+        raise LissomError(f"{name} is {value}; give a whole number, {wanted}")
+
+
+@contextmanager
+def needs_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Around the imports of an optional package: if it is missing, say how to install it."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise LissomError(
+            f"{purpose} needs {error.name}, which is not installed; "
+            f'run pip install ".[{extra}]" in the folder that Lissom came from'
+        ) from error

@@ -1,7 +1,8 @@
 """Whole or absent: results are built out of sight, then renamed into place."""
 
+import re
 import tempfile
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,10 +10,10 @@ from lissom.settings.errors import LissomError, first_line
 
 
 @contextmanager
-def staged(target: Path, ours: Container[str] = ()) -> Iterator[Path]:
+def staged(target: Path, ours: str = "") -> Iterator[Path]:
     """A scratch path to write a file or folder to. It replaces ``target`` if all goes well.
 
-    Of a folder that is replaced, the entries named in ``ours`` go, and the others are kept.
+    Of a replaced folder, the entries that match the pattern ``ours`` go, and others stay.
     """
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -22,7 +23,7 @@ def staged(target: Path, ours: Container[str] = ()) -> Iterator[Path]:
             yield fresh
             if fresh.is_dir() and target.is_dir():
                 for entry in target.iterdir():  # what the user put there is not ours to delete
-                    if entry.name not in ours and not (fresh / entry.name).exists():
+                    if not re.fullmatch(ours, entry.name) and not (fresh / entry.name).exists():
                         entry.rename(fresh / entry.name)
                 target.rename(Path(scratch, "old"))
             fresh.replace(target)

@@ -71,8 +71,13 @@ class SampleSettings:
             )
         if self.rmsd is not None and not 0.1 <= self.rmsd <= LARGEST_RMSD:
             raise LissomError(f"rmsd is {self.rmsd}; give from 0.1 to {LARGEST_RMSD:g} angstrom")
-        if self.hold is not None and self.move is not None:
-            raise LissomError("hold and move are two ways to say one thing; give only one")
+        check_held(self.hold, self.move)
+
+
+def check_held(hold: str | None, move: str | None) -> None:
+    """Refuse both selections at once."""
+    if hold is not None and move is not None:
+        raise LissomError("hold and move are two ways to say one thing; give only one")
 
 
 def check_size(residues: int, source: str) -> None:

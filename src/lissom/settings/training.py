@@ -6,7 +6,7 @@ from typing import Literal
 
 from lissom.settings.errors import LissomError, check_count
 
-Network = Literal["denoiser", "flexibility"]
+Network = Literal["denoiser", "flexibility", "states"]
 
 
 @dataclass(frozen=True)

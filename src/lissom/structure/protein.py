@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import gemmi
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from lissom.geometry.links import END, GAP, Links, chain_numbers
+from lissom.geometry.superposition import superpose
 from lissom.settings.residues import FORCE_FIELD_NAMES
 
 Frames = NDArray[np.float32]
@@ -79,14 +81,21 @@ class Protein:
         return np.split(np.arange(len(self)), np.flatnonzero(self.links == END) + 1)
 
     def take(self, rows: NDArray[np.int64]) -> "Protein":
-        """Only these ``rows``, which are in rising order."""
+        """Only these ``rows``, in this order."""
         chain = chain_numbers(self.links)[rows]
-        inside = np.where(np.diff(rows) == 1, self.links[rows[:-1]], GAP)
-        kept = self.disulfides[np.isin(self.disulfides, rows).all(1)]
+        inside = np.where(np.diff(rows) == 1, np.append(self.links, END)[rows[:-1]], GAP)
+        place = np.full(len(self), -1)
+        place[rows] = np.arange(len(rows))
+        bridges = np.sort(place[self.disulfides])
         return replace(
             self,
             ca=self.ca[rows],
             residues=tuple(self.residues[row] for row in rows),
-            links=np.where(np.diff(chain) > 0, END, inside),
-            disulfides=np.searchsorted(rows, kept),
+            links=np.where(np.diff(chain) != 0, END, inside),
+            disulfides=bridges[bridges[:, 0] >= 0],
         )
+
+    def superposed(self, onto: NDArray[np.float32]) -> "Protein":
+        """Moved rigidly so that its C-alphas fit ``onto``."""
+        moved = superpose(torch.tensor(self.ca).double(), torch.tensor(onto).double())
+        return replace(self, ca=moved.float().numpy())

@@ -17,18 +17,9 @@ Row = tuple[int, list[str]]
 
 def parse_table(text: str, path: Path) -> tuple[np.ndarray, tuple[str, ...]]:
     """The numbers ``[rows, columns]`` of a CSV file, and the columns' names if it has a header."""
-    text = text.replace("\N{MINUS SIGN}", "-")
-    lines = [
-        (number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(' \t,;"')
-    ]
-    lines = [
-        (number, line)
-        for number, line in lines
-        if not re.match(r"#(?![A-Z/0]{3,}[!?]?(?:[,;\t]|$))|sep=.$", line)
-    ]
-    if not lines:
+    rows = split_rows(text.replace("\N{MINUS SIGN}", "-"))
+    if not rows:
         raise LissomError(f"{path}: is empty; give a row of numbers for each point")
-    rows = _split(lines)
     header = None
     while len(rows) > 1 and _is_heading(rows[0][1], rows[1][1]):  # titles, then the header
         header = rows.pop(0)[1]
@@ -62,7 +53,15 @@ def parse_table(text: str, path: Path) -> tuple[np.ndarray, tuple[str, ...]]:
     return np.array(values), names
 
 
-def _split(lines: list[tuple[int, str]]) -> list[Row]:
+def split_rows(text: str) -> list[Row]:
+    """The number and the cells of each line that is neither blank nor a comment."""
+    lines = [
+        (number, line)
+        for number, line in enumerate(text.split("\n"), 1)
+        if line.strip(' \t,;"') and not re.match(r"#(?![A-Z/0]{3,}[!?]?(?:[,;\t]|$))|sep=.$", line)
+    ]
+    if not lines:
+        return []
     last = re.sub(r'"[^"]*"', "x", max((line for _, line in lines[len(lines) // 2 :]), key=len))
     delimiter = next(
         (mark for mark in "\t;,|" if mark in last), " " if " " in last.strip() else ";"

@@ -1,11 +1,13 @@
 """Measure an ensemble, alone or against a reference."""
 
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lissom.settings.errors import LissomError
 from lissom.settings.training import check_seed
+from lissom.tasks.batch import Input, protein_from
 
 if TYPE_CHECKING:
     from lissom.structure.protein import Frames, Protein
@@ -15,6 +17,7 @@ def evaluate(
     ensemble: Any,
     reference: Any = None,
     *,
+    states: "Iterable[Input] | None" = None,
     top: str | Path | None = None,
     reference_top: str | Path | None = None,
     seed: int = 0,
@@ -25,6 +28,7 @@ def evaluate(
         ensemble: An ``Ensemble``, an ``mdtraj.Trajectory``, a run folder, a structure file of
             models, or a trajectory file.
         reference: Another of these. Its residues are matched to the ensemble's by sequence.
+        states: Known states, such as apo and holo, as proteins or files: adds TM_ens.
         top: The topology of whichever is a trajectory file: PDB, mmCIF or GRO.
         reference_top: The reference's topology, where the two differ.
         seed: Seeds the subsamples on which large ensembles are compared pair by pair.
@@ -37,17 +41,22 @@ def evaluate(
     protein, frames, is_run = _load(ensemble, top)
     other = None if reference is None else _load(reference, reference_top or top)
 
-    from lissom.metrics.summary import compare, describe
+    states = [states] if isinstance(states, str | PathLike) else states or ()
+    known = [protein_from(state, None, None) for state in states]
+
+    from lissom.metrics.summary import against_states, compare, describe
     from lissom.structure.matching import match_residues
 
-    if other is None:
-        return describe(protein, frames, is_run, seed)
-    ours, theirs = match_residues(protein, other[0])
-    return {
-        **describe(protein, frames, is_run, seed),
-        **compare(frames[:, ours], other[1][:, theirs], protein.take(ours), seed),
-        "reference": describe(*other, seed),
-    }
+    matches = [match_residues(protein, state, by_place=True) for state in known]
+    result = describe(protein, frames, is_run, seed)
+    if known:
+        pairs = zip(matches, known, strict=True)
+        result |= against_states(frames, [(ours, one.ca[theirs]) for (ours, theirs), one in pairs])
+    if other is not None:
+        ours, theirs = match_residues(protein, other[0])
+        result |= compare(frames[:, ours], other[1][:, theirs], protein.take(ours), seed)
+        result["reference"] = describe(*other, seed)
+    return result
 
 
 def _load(given: Any, top: str | Path | None) -> "tuple[Protein, Frames, bool]":

@@ -1,20 +1,11 @@
 """An ensemble from one structure."""
 
-import hashlib
 from collections.abc import Iterable
-from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
-from lissom.settings.errors import LissomError
-from lissom.settings.progress import log, progress_bar
-from lissom.settings.sampling import FRAMES, Atoms, Preset, SampleSettings, Sde, Solver, check_size
-
-if TYPE_CHECKING:
-    from lissom.runs.ensemble import Ensemble
-    from lissom.structure.protein import Protein
-
-Input: TypeAlias = "Protein | str | PathLike[str]"
+from lissom.settings.sampling import FRAMES, Atoms, Preset, SampleSettings, Sde, Solver
+from lissom.tasks.batch import Batch, Chains, Input, load_models
 
 
 def sample(
@@ -32,7 +23,7 @@ def sample(
     steps: int | None = None,
     hold: str | None = None,
     move: str | None = None,
-    chains: str | Iterable[str] | None = None,
+    chains: Chains = None,
     model: int | None = None,
     atoms: Atoms = "ca",
     weights: str | Path | None = None,
@@ -76,79 +67,12 @@ def sample(
     settings = SampleSettings(
         n, seed, preset, rmsd, sde, delta, beta, solver, steps, hold, move, atoms
     ).resolved()
-
-    from lissom.runs.folder import check_free, names_for
-    from lissom.structure.protein import Protein
-    from lissom.structure.selecting import held_residues
-
-    single = isinstance(inputs, Protein | str | PathLike)
-    given = [inputs] if isinstance(inputs, Protein | str | PathLike) else list(inputs)
-    chains = chains if chains is None or isinstance(chains, str) else list(chains)
-    # Every mistake that can be seen now is refused before anything is written.
-    proteins = [_protein(one, chains, model) for one in given]
-    for protein in proteins:
-        check_size(len(protein), protein.source)
-        held_residues(protein, hold, move)
-    folders: list[Path | None] = [None] * len(proteins)
-    if out is not None:
-        for place, name in enumerate(names_for([protein.source for protein in proteins])):
-            folders[place] = folder = Path(out, name)
-            check_free(folder, overwrite)
-    ensembles = _sample_all(proteins, folders, settings, weights, device, quiet)
-    return ensembles[0] if single else ensembles
-
-
-def _protein(given: Input, chains: str | Iterable[str] | None, model: int | None) -> "Protein":
-    from lissom.structure.protein import Protein
-    from lissom.structure.reading import read
-    from lissom.structure.selecting import select_chains
-
-    if not isinstance(given, Protein):
-        return read(Path(given), chains=chains, model=model)
-    if model is not None:
-        raise LissomError(f"{given.source}: is one model already; give model to read instead")
-    return given if chains is None else select_chains(given, chains)
-
-
-def _sample_all(
-    proteins: "list[Protein]",
-    folders: list[Path | None],
-    settings: SampleSettings,
-    weights: str | Path | None,
-    device: str,
-    quiet: bool,
-) -> "list[Ensemble]":
-    import numpy as np
+    batch = Batch(inputs, chains, model, (hold, move), out, overwrite)
 
     from lissom.networks.denoiser import Denoiser
-    from lissom.networks.device import choose_device
     from lissom.networks.flexibility import Flexibility
-    from lissom.networks.model_file import choose_models, load_model
-    from lissom.runs import folder as run_folder
-    from lissom.runs.ensemble import Ensemble
-    from lissom.runs.recording import Recording
     from lissom.sampling.sampler import Sampler
 
-    where, elastic = choose_device(device), settings.preset in ("native", "broad")
-    files = choose_models([Denoiser, Flexibility] if elastic else [Denoiser], weights)
-    denoiser = load_model(Denoiser, files[Denoiser.kind]).to(where)
-    flexibility = load_model(Flexibility, files[Flexibility.kind]).to(where) if elastic else None
-    hashes = {kind: hashlib.sha256(file.read_bytes()).hexdigest() for kind, file in files.items()}
-
-    ensembles = []
-    for protein, folder in zip(proteins, folders, strict=True):
-        with progress_bar(protein.source, quiet) as show:
-            recording = Recording(Sampler(protein, settings, denoiser, flexibility), hashes)
-            if folder is None:
-                frames = np.concatenate(list(recording.frames(show)))
-                ensembles.append(Ensemble(protein, frames, *recording.summary()))
-            else:
-                run_folder.write(folder, protein, recording.frames(show), recording.summary)
-                ensembles.append(Ensemble(protein, folder.absolute(), *recording.summary()))
-        table = ensembles[-1].table
-        log.info(
-            "%s: %d frames of %d residues, %.1f A from the input; %d repaired, %d redrawn",
-            *(protein.source, settings.n, len(protein), table["rmsd"].mean()),
-            *(table["repaired"].sum(), table["redrawn"].sum()),
-        )
-    return ensembles
+    elastic = settings.preset in ("native", "broad")
+    networks, hashes = load_models([Denoiser, Flexibility][: 1 + elastic], weights, device)
+    return batch.run(lambda protein: Sampler(protein, settings, *networks), hashes, quiet)

@@ -3,10 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from lissom.settings.errors import check_choice
+from lissom.settings.bridges import Process, ProcessChoice, Recipe, choose_process
+from lissom.settings.errors import LissomError, check_choice
+from lissom.settings.progress import progress_bar
 from lissom.settings.training import Network, Schedule
 
-_MINUTES = {"denoiser": 90.0, "flexibility": 20.0}
+_MINUTES = {"denoiser": 90.0, "flexibility": 20.0, "states": 10.0}
 
 
 def train(
@@ -18,6 +20,14 @@ def train(
     steps: int | None = None,
     learning_rate: float = Schedule.learning_rate,
     patience: int = Schedule.patience,
+    recipe: Recipe = "default",
+    process: Process | None = None,
+    hurst: float | None = None,
+    components: int | None = None,
+    noise: float | None = None,
+    one_way: bool = False,
+    fresh: bool = False,
+    forget: bool = False,
     seed: int = 0,
     device: str = "auto",
     overwrite: bool = False,
@@ -28,19 +38,33 @@ def train(
     The same call resumes a run that was stopped.
 
     Args:
-        data: A folder laid out as docs/training.md says.
+        data: A folder, or for ``states`` a file of pairs, laid out as docs/training.md says.
         out: The folder for the model and its checkpoint.
-        network: The ``denoiser``, or the ``flexibility`` network of ``native`` and ``broad``.
-        minutes: Train for this long. With neither this nor ``steps``: 90, or 20 for flexibility.
+        network: The ``denoiser``, the ``flexibility`` network of ``native`` and ``broad``, or the
+            bridge between ``states`` that ``predict`` uses.
+        minutes: Train for this long. With neither this nor ``steps``: 90, 20 or 10, by network.
         steps: Train on this many batches.
         learning_rate: The peak learning rate.
         patience: Stop after this many validations without a gain; a run has 40.
+        recipe: For ``states``, like those that follow: the ``default`` network, or the ``paper``'s.
+        process: ``brownian`` (the default), ``ou`` or ``fractional``, as in ``points.train``.
+        hurst: H, between 0 and 1. It implies ``fractional``.
+        components: K, from 1 to 7. It implies ``fractional``.
+        noise: The process's scale, in angstrom. Default: 2, and 1 for the paper's recipe.
+        one_way: Learn only to go from each start to its end, and not back.
+        fresh: Start from random weights, not from the shipped ones.
+        forget: Keep no copy of the pairs in the model, for ``predict`` to recall.
         seed: Seeds the first weights and the batches.
         device: ``auto``, ``cpu``, ``cuda`` or ``cuda:N``.
         overwrite: Start afresh, whatever ``out`` holds.
         quiet: Show no progress bar.
     """
     check_choice("network", network, Network)
+    check_choice("recipe", recipe, Recipe)
+    choice = choose_process(process, hurst, components, noise)
+    bridging = recipe != "default" or one_way or fresh or forget
+    if network != "states" and (bridging or {process, hurst, components, noise} != {None}):
+        raise LissomError(f"the options of a bridge do not apply to the {network}; leave them out")
     if minutes is None and steps is None:
         minutes = _MINUTES[network]
     schedule = Schedule(steps, minutes, learning_rate, patience=patience, seed=seed)
@@ -54,10 +78,37 @@ def train(
     from lissom.training.motion import MotionLikelihood
 
     where = choose_device(device)
-    objective: Any = (
-        Denoising(*load_chains(Path(data)), where)
-        if network == "denoiser"
-        else MotionLikelihood(*load_evidence(Path(data)), where)
-    )
-    model = Trainer(objective.untrained(seed), objective, schedule, Path(out)).run(overwrite, quiet)
+    objective: Any
+    if network == "states":
+        model, objective = _bridge(
+            Path(data), recipe, choice, (one_way, fresh, forget), seed, where, quiet
+        )
+    else:
+        objective = (
+            Denoising(*load_chains(Path(data)), where)
+            if network == "denoiser"
+            else MotionLikelihood(*load_evidence(Path(data)), where)
+        )
+        model = objective.untrained(seed)
+    Trainer(model, objective, schedule, Path(out)).run(overwrite, quiet)
     return model_path(type(model), out)
+
+
+def _bridge(
+    data: Path,
+    recipe: Recipe,
+    choice: ProcessChoice,
+    flags: tuple[bool, bool, bool],
+    seed: int,
+    device: Any,
+    quiet: bool,
+) -> tuple[Any, Any]:
+    from lissom.training.changes import ChangeMatching, untrained
+    from lissom.training.state_pairs import both_ways, keep_back, load_pairs
+
+    (one_way, fresh, forget), pairs = flags, load_pairs(data)
+    remembered = [] if forget or recipe == "paper" else pairs
+    model = untrained(recipe, choice, remembered, seed, fresh, one_way).to(device)
+    train, validation = (part if one_way else both_ways(part) for part in keep_back(pairs, seed))
+    with progress_bar("reading the pairs", quiet) as show:
+        return model, ChangeMatching(model, train, validation, show)

@@ -15,7 +15,7 @@ from lissom.training.loop import fingerprint
 PAPER_BATCH, PAPER_EPOCHS = 32, 20
 PAPER_REGULARISER = 100.0
 """The paper's weight of 1, as the scaling of its loss makes it act."""
-_TIMES = np.linspace(0, 1 - 1 / STEPS["paper"], 991)
+PAPER_TIMES = np.linspace(0, 1 - 1 / STEPS["paper"], 991)
 """The target is unbounded at time 1, so training stops where the last Euler step starts."""
 _BATCH = 512
 _VALIDATED = 4096
@@ -84,9 +84,9 @@ class DriftMatching(_OnPairs):
         seed: int,
     ) -> None:
         super().__init__(train, validation, np.array(regulariser))
-        clocks = {reference: reference.clock(_TIMES) for reference in set(references)}
+        clocks = {reference: reference.clock(PAPER_TIMES) for reference in set(references)}
         self._clocks = np.stack([clocks[reference] for reference in references])
-        self._weights = np.interp(_TIMES, np.linspace(0, 1, len(regulariser)), regulariser)
+        self._weights = np.interp(PAPER_TIMES, np.linspace(0, 1, len(regulariser)), regulariser)
         self._seed, self._epoch, self._order = seed, -1, np.empty(0)
         self.batches = -(-len(train.start) // PAPER_BATCH)
 
@@ -108,12 +108,12 @@ class DriftMatching(_OnPairs):
         start, end, when = (
             pairs.start[rows],
             pairs.end[rows],
-            rng.integers(len(_TIMES), size=rows.shape),
+            rng.integers(len(PAPER_TIMES), size=rows.shape),
         )
         t, weight, total, left = (
             start.new_tensor(values[..., None])
             for values in (
-                _TIMES[when],
+                PAPER_TIMES[when],
                 self._weights[when],
                 self._clocks[:, :1],
                 np.take_along_axis(self._clocks, when, 1),
@@ -121,6 +121,12 @@ class DriftMatching(_OnPairs):
         )
         m = pinned_step(start, end, total, left, start.new_tensor(rng.standard_normal(start.shape)))
         drift = model.drift(m, t)
-        doob = model.doob(m, t, drift, end)
-        errors = ((end - m) / left - drift - doob).square() + weight * doob.square()
-        return errors.sum(-1).mean(-1).sum()  # a sum over runs leaves each as it would be alone
+        errors = paper_errors(m, end, left, drift, model.doob(m, t, drift, end), weight)
+        return errors.mean(-1).sum()  # a sum over runs leaves each as it would be alone
+
+
+def paper_errors(
+    m: Tensor, end: Tensor, left: Tensor, drift: Tensor, doob: Tensor, weight: Tensor | float
+) -> Tensor:
+    """``|target - b - m|^2 + weight * |m|^2``, summed over the last axis."""
+    return (((end - m) / left - drift - doob).square() + weight * doob.square()).sum(-1)

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from lissom.geometry.links import BOND, END, GAP, Links
 from lissom.settings.errors import LissomError, first_line
 from lissom.settings.residues import UNKNOWN, encode
+from lissom.training.arrays import check_version
 
-FORMAT_VERSION = 1
 TRAIN, VALIDATION = 0, 1
 BATCH_RESIDUES = 1920
 CROP_LENGTHS = (
@@ -142,10 +142,7 @@ def _read_shard(file: Path) -> tuple[np.ndarray, ...]:
             )
     except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
         raise LissomError(f"{file}: not a training shard ({first_line(error)})") from error
-    if version > FORMAT_VERSION:
-        raise LissomError(
-            f"{file}: training set format {version} is newer than this Lissom; upgrade"
-        )
+    check_version(file, version)
     if ca.dtype != np.int16 or seq.dtype != np.uint8:
         raise LissomError(
             f"{file}: ca must be int16 hundredths of an angstrom, and seq uint8 ASCII"

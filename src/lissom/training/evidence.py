@@ -4,16 +4,15 @@ import csv
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
 from lissom.geometry.superposition import deviation, superpose
-from lissom.settings.errors import LissomError, first_line
+from lissom.settings.errors import LissomError
+from lissom.training.arrays import each_chain, readable
 
 LENGTHS = range(20, 461)
 """Training factorises each protein's dense stiffness matrix, which bounds its length."""
@@ -51,15 +50,10 @@ def load_evidence(folder: Path, one_in: int = 8) -> tuple[list[Example], list[Ex
         "pairs/pairs.npz": _pairs,
     }
     found: list[Example] = []
-    file = folder
-    try:
-        for pattern, reader in readers.items():
-            for file in sorted(folder.glob(pattern)):
+    for pattern, reader in readers.items():
+        for file in sorted(folder.glob(pattern)):
+            with readable(file):
                 found += reader(file)
-    except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
-        raise LissomError(
-            f"{file}: cannot be read ({first_line(error)}); check its layout"
-        ) from error
     found = [example for example in found if len(example.sequence) in LENGTHS]
     if not any(example.amplitude for example in found):
         raise LissomError(
@@ -99,16 +93,8 @@ def _ensembles(file: Path) -> Iterator[Example]:
                 )
 
 
-def _chains(file: Path) -> Iterator[tuple[dict[str, np.ndarray], int, slice, str]]:
-    """For each chain of a file: the file's arrays, and the chain's place, rows and sequence."""
-    with np.load(file) as stored:
-        z = dict(stored)
-    for i, (start, stop) in enumerate(pairwise(z["offsets"])):
-        yield z, i, slice(start, stop), z["seq"][start:stop].tobytes().decode()
-
-
 def _bfactors(file: Path) -> Iterator[Example]:
-    for z, i, rows, sequence in _chains(file):
+    for z, i, rows, sequence in each_chain(file):
         b = z["bfactor"][rows].astype(np.float32)
         if b.min() > 0 and b.std() > 0.1 * b.mean() and 50 <= len(b) <= 300:
             yield Example(
@@ -119,7 +105,7 @@ def _bfactors(file: Path) -> Iterator[Example]:
 def _repeats(file: Path) -> Iterator[Example]:
     """Chains of one sequence from different experiments, as the frames of one ensemble."""
     copies, cluster = defaultdict(list), {}
-    for z, i, rows, sequence in _chains(file):
+    for z, i, rows, sequence in each_chain(file):
         copies[sequence].append(z["ca"][rows])
         cluster[sequence] = int(z["cluster"][i])
     for sequence, chains in copies.items():
@@ -132,7 +118,7 @@ def _repeats(file: Path) -> Iterator[Example]:
 
 
 def _pairs(file: Path) -> Iterator[Example]:
-    for z, i, rows, sequence in _chains(file):
+    for z, i, rows, sequence in each_chain(file):
         if z["split"][i] == 0 and 1 <= z["rmsd"][i] <= 15:
             frames, weight = (
                 np.stack([z["start"][rows], z["end"][rows]]),

@@ -104,11 +104,13 @@ class Trainer(Generic[M]):
     def _optimisers(self) -> list[torch.optim.Optimizer]:
         """Muon for the inner matrices; Adam for tables, biases and thin layers."""
         rate = self.schedule.learning_rate
+        free = {one: None for one in self.model.parameters() if one.requires_grad}
         if self.schedule.plain:
-            return [torch.optim.Adam(self.model.parameters(), rate, fused=_FUSED)]
+            return [torch.optim.Adam(list(free), rate, fused=_FUSED)]
         layers = (layer for layer in self.model.modules() if isinstance(layer, nn.Linear | Linears))
-        inner = {layer.weight: None for layer in layers if min(layer.weight.shape[-2:]) >= 16}
-        rest = [parameter for parameter in self.model.parameters() if parameter not in inner]
+        matrices = (layer.weight for layer in layers if layer.weight in free)
+        inner = {matrix: None for matrix in matrices if min(matrix.shape[-2:]) >= 16}
+        rest = [parameter for parameter in free if parameter not in inner]
         adam = torch.optim.Adam(rest, rate, betas=(0.9, 0.99), fused=_FUSED)
         return [adam, Muon(list(inner), rate, weight_decay=0.02)] if inner else [adam]
 

@@ -1,0 +1,30 @@
+"""``lissom predict``"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import lissom
+from lissom.cli import options
+from lissom.settings.states import PredictSettings
+
+
+def predict(
+    inputs: options.Inputs,
+    n: Annotated[int, Option("-n", help="How many candidates for each input.")] = PredictSettings.n,
+    out: options.Out = Path("out"),
+    seed: options.Seed = 0,
+    chains: options.Chains = None,
+    model: options.Model = None,
+    hold: options.Hold = None,
+    move: options.Move = None,
+    atoms: options.WhichAtoms = "ca",
+    weights: options.Weights = None,
+    device: options.Device = "auto",
+    overwrite: options.Overwrite = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """List candidates for each structure's other state, best first."""
+    for ensemble in lissom.predict(**locals()):
+        print(out / ensemble.folder.name)
