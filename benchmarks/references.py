@@ -13,6 +13,15 @@ from lissom.structure.trajectories import to_mdtraj
 KINDS = {"md_plain": "MD", "md_adaptive": "MD", "nmr": "NMR"}
 
 
+def as_protein(ca, sequence):
+    """One chain of C-alphas, whose numbering jumps at each break."""
+    links = find_links(ca, np.zeros(len(ca)))
+    names = gemmi.expand_one_letter_sequence(sequence, gemmi.ResidueKind.AA)
+    numbers = np.cumsum([1, *(1 + 3 * links)]).tolist()
+    residues = tuple(Residue("A", k, "", name) for k, name in zip(numbers, names, strict=True))
+    return lissom.Protein(ca.astype(np.float32), residues, links)
+
+
 def references(folder, wanted):
     """The kind, start and plain frames of each ensemble whose row of the index is ``wanted``."""
     with (folder / "index.csv").open() as index:
@@ -21,8 +30,5 @@ def references(folder, wanted):
         z = np.load(folder / row["file"])
         frames = z["ca"][z["round"] == 0] if "round" in z else z["ca"]
         if len(frames) >= 15 and 40 <= frames.shape[1] <= 500:
-            start = z["start"] / np.float32(100)
-            names = gemmi.expand_one_letter_sequence(str(z["seq"]), gemmi.ResidueKind.AA)
-            residues = tuple(Residue("A", k, "", name) for k, name in enumerate(names, 1))
-            protein = lissom.Protein(start, residues, find_links(start, np.zeros(len(start))))
+            protein = as_protein(z["start"] / 100, str(z["seq"]))
             yield KINDS[row["kind"]], protein, to_mdtraj(protein, frames / np.float32(100))

@@ -106,3 +106,24 @@ def write_chains(folder, ca, sequence, copies=6):
     }
     np.savez(folder / "chains-00.npz", **arrays)
     return arrays
+
+
+def hinged(protein, row, degrees, axis=(0, 0, 1)):
+    """A protein with all that follows ``row`` turned about that residue."""
+    turn = Rotation.from_rotvec(np.radians(degrees) * np.array(axis) / np.linalg.norm(axis))
+    ca = protein.ca.copy()
+    ca[row:] = ca[row] + turn.apply(ca[row:] - ca[row])
+    return replace(protein, ca=ca, source="hinged")
+
+
+def write_pairs(path, pairs):
+    """Pairs of proteins, in the layout of a training set."""
+    start, end = (np.concatenate([p[k].ca - p[0].ca.mean(0) for p in pairs]) for k in (0, 1))
+    np.savez(
+        path,
+        start=(100 * start).round().astype(np.int16),
+        end=(100 * end).round().astype(np.int16),
+        seq=np.frombuffer("".join(pair[0].sequence for pair in pairs).encode(), np.uint8),
+        offsets=np.cumsum([0, *(len(pair[0]) for pair in pairs)]),
+    )
+    return path

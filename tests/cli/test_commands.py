@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import lissom
-from lissom.cli import evaluate, points, sample, train
+from lissom.cli import evaluate, path, points, predict, sample, train
 
 
 def test_sample_then_evaluate(command, tmp_path):
@@ -88,6 +88,8 @@ def test_points_train_predict_and_path(command, tmp_path, monkeypatch):
     [
         (sample.sample, lissom.sample),
         (evaluate.evaluate, lissom.evaluate),
+        (predict.predict, lissom.predict),
+        (path.path, lissom.path),
         (train.train, lissom.train),
         *(
             (getattr(points, name), getattr(lissom.points, name))

@@ -14,8 +14,8 @@ from lissom.structure.matching import align
 from lissom.structure.protein import Protein
 
 _MOST_ALIGNED, _RELATED, _SAME = 40, 0.3, 0.8
-_TRUST, _FUSSY = 30.0, 2.0
-_MERGED = 0.4
+_TRUST, _FUSSY = 3.0, 0.6
+_MERGED = 0.6
 """Suggestions that differ by less than this share of their move are one."""
 
 
