@@ -63,7 +63,7 @@ def plain_draw(model, pair):
 
 
 def candidates(model, pair):
-    return np.concatenate([chunk.frames for chunk in predictor(model, pair).chunks()])
+    return np.concatenate([job().frames for job in predictor(model, pair).jobs()])
 
 
 def anm(pair):

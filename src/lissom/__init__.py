@@ -12,6 +12,7 @@ from lissom.tasks import points
 from lissom.tasks.evaluate import evaluate
 from lissom.tasks.path import path
 from lissom.tasks.predict import predict
+from lissom.tasks.rebuild import rebuild
 from lissom.tasks.sample import sample
 from lissom.tasks.train import train
 
@@ -30,6 +31,7 @@ __all__ = [
     "points",
     "predict",
     "read",
+    "rebuild",
     "sample",
     "train",
 ]

@@ -19,6 +19,9 @@ _ROWS = {
     "div_rmsd": "Div-RMSD: mean pairwise RMSD, A",
     "div_tm": "Div-TM: mean pairwise 1 - TM-score",
     "mean_contacts": "Mean number of contacts",
+    "clashes": "Heavy-atom clashes, per 1,000 atoms",
+    "bond_errors": "Bonds off by 0.2 A, per 1,000",
+    "ramachandran_outliers": "Share of Ramachandran outliers",
 }
 _COMPARED = {
     "matched_residues": "Residues matched by sequence",
@@ -30,6 +33,7 @@ _COMPARED = {
     "pc_wasserstein": "Wasserstein-2 in the plane of 2 of them, A",
     "contact_error": "Mean error of contact probabilities",
 }
+_NEAREST = {"best_tm": "best TM-score", "best_rmsd": "lowest RMSD, A", "nearest_frame": "in frame"}
 
 
 def evaluate(
@@ -64,14 +68,15 @@ def evaluate(
     sides = [result, result["reference"]] if reference else [result]
     table = Table("Measure", *["Ensemble", "Reference"][: len(sides)], box=None, pad_edge=False)
     for key, label in _ROWS.items():
-        table.add_row(label, *(_cell(side[key]) for side in sides))
+        if any(key in side for side in sides):
+            table.add_row(label, *(_cell(side.get(key)) for side in sides))
     for key, label in _COMPARED.items() if reference else ():
         table.add_row(label, _cell(result[key]))
     if states:
         table.add_row("TM_ens: mean of the best TM-score to each state", _cell(result["tm_ens"]))
-        for state, score, rmsd in zip(states, result["best_tm"], result["best_rmsd"], strict=True):
-            table.add_row(Text(f"  {state.name}: best TM-score"), _cell(score))
-            table.add_row(Text(f"  {state.name}: lowest RMSD, A"), _cell(rmsd))
+        for place, state in enumerate(states):
+            for key, label in _NEAREST.items():
+                table.add_row(Text(f"  {state.name}: {label}"), _cell(result[key][place]))
     for column in table.columns[1:]:
         column.justify = "right"
     Console().print(table)

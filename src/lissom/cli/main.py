@@ -12,6 +12,7 @@ from lissom.cli import points
 from lissom.cli.evaluate import evaluate
 from lissom.cli.path import path
 from lissom.cli.predict import predict
+from lissom.cli.rebuild import rebuild
 from lissom.cli.sample import sample
 from lissom.cli.train import train
 from lissom.settings.errors import LissomError
@@ -22,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (sample, predict, path, evaluate):
+for command in (sample, predict, path, evaluate, rebuild):
     app.command(rich_help_panel="Everyday")(command)
 app.command(rich_help_panel="Research")(train)
 app.add_typer(points.app, name="points", rich_help_panel="Research")

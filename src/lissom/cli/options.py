@@ -2,10 +2,11 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from lissom.settings import sampling
 from lissom.settings.progress import log
 from lissom.settings.sampling import Atoms
 
@@ -36,5 +37,18 @@ Hold = Annotated[
     typer.Option(help="Residues to keep still, as A:10-45,H:95-100A.", rich_help_panel=PART),
 ]
 Move = Annotated[str | None, typer.Option(help="The only residues to free.", rich_help_panel=PART)]
-WhichAtoms = Annotated[Atoms, typer.Option(help="Which atoms to write.", rich_help_panel=PART)]
+WhichAtoms = Annotated[
+    Atoms | None,
+    typer.Option(help="Which heavy atoms. Default: what the input has.", rich_help_panel=PART),
+]
+BuiltAtoms = Annotated[sampling.BuiltAtoms, typer.Option(help="Which heavy atoms.")]
+Frames = Annotated[Path, typer.Argument(help="A run folder, a trajectory, or a structure file.")]
+Top = Annotated[
+    Path | None, typer.Option(help="The topology (PDB, mmCIF or GRO) of a trajectory file.")
+]
 Weights = Annotated[Path | None, typer.Option(help="A model that lissom train made.")]
+
+
+def show_folder(result: Any, out: Path) -> None:
+    """Print where a result is, as the user named ``out``."""
+    print(out / result.folder.name)

@@ -36,13 +36,11 @@ def path(
     end_model: Annotated[
         int | None, Option(help="Which model of END, from 1.", rich_help_panel=PART)
     ] = None,
-    atoms: options.WhichAtoms = "ca",
+    atoms: options.WhichAtoms = None,
     weights: options.Weights = None,
     device: options.Device = "auto",
     overwrite: options.Overwrite = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Draw the way from one state of a protein to another."""
-    folder = lissom.path(**locals()).folder
-    assert folder is not None
-    print(out / folder.name)
+    options.show_folder(lissom.path(**locals()), out)

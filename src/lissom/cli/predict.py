@@ -19,7 +19,7 @@ def predict(
     model: options.Model = None,
     hold: options.Hold = None,
     move: options.Move = None,
-    atoms: options.WhichAtoms = "ca",
+    atoms: options.WhichAtoms = None,
     weights: options.Weights = None,
     device: options.Device = "auto",
     overwrite: options.Overwrite = False,
@@ -27,4 +27,4 @@ def predict(
 ) -> None:
     """List candidates for each structure's other state, best first."""
     for ensemble in lissom.predict(**locals()):
-        print(out / ensemble.folder.name)
+        options.show_folder(ensemble, out)

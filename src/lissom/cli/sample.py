@@ -32,7 +32,7 @@ def sample(
     model: options.Model = None,
     hold: options.Hold = None,
     move: options.Move = None,
-    atoms: options.WhichAtoms = "ca",
+    atoms: options.WhichAtoms = None,
     sde: Annotated[
         Sde | None, Option(help="The diffusion. Default: ve.", rich_help_panel=_PAPER)
     ] = None,
@@ -54,4 +54,4 @@ def sample(
 ) -> None:
     """Sample an ensemble from each structure, and print where it is."""
     for ensemble in lissom.sample(**locals()):
-        print(out / ensemble.folder.name)
+        options.show_folder(ensemble, out)

@@ -18,6 +18,14 @@ def is_box(box: Array | None) -> bool:
     return box is not None and bool((np.abs(np.diagonal(box)) > _SMALLEST_BOX).all())
 
 
+def nearest_image(offsets: Array, box: Array | None) -> Array:
+    """Offsets ``[..., 3]`` within one residue, which the box may have split."""
+    if box is None or not is_box(box):
+        return offsets
+    split = np.linalg.norm(offsets, axis=-1, keepdims=True) > _SMALLEST_BOX
+    return offsets - split * (np.round(offsets @ np.linalg.inv(box)) @ box)
+
+
 def rejoin(x: Array, box: Array, may_bond: NDArray[np.bool_]) -> Array:
     """Unwrap C-alphas ``[n, 3]`` wherever, and only where, the nearest image restores a bond."""
     steps = np.diff(x, axis=0)

@@ -1,52 +1,100 @@
 """All the measures of one ensemble, and of one against another, as plain data."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from lissom.geometry.constraints import Constraints
 from lissom.geometry.superposition import fluctuations, radius_of_gyration, rmsd, superpose
 from lissom.metrics import flexibility
+from lissom.metrics.chemistry import chemistry
 from lissom.metrics.contacts import contact_error, contact_probabilities
 from lissom.metrics.diversity import mean_over_pairs, tm_score
 from lissom.metrics.fidelity import js_distances, js_divergence
-from lissom.structure.matching import Rows
-from lissom.structure.protein import Frames, Protein
+from lissom.metrics.reservoir import Reservoir
+from lissom.structure.matching import match_residues
+from lissom.structure.protein import Protein
+from lissom.structure.trajectories import Trajectory
+
+_RESIDUES_KEPT, _ATOMS_KEPT = 1_000_000, 500_000
 
 
-def describe(protein: Protein, frames: Frames, forgiving: bool, seed: int) -> dict[str, Any]:
-    """One ensemble by itself. If ``forgiving``, the faults of ``protein``'s own pose are exempt."""
-    x = torch.from_numpy(frames)
-    rules = Constraints(
-        protein.links, torch.tensor(protein.ca), forgiven=None if forgiving else x[:0]
-    )
-    rmsf = flexibility.rmsf(fluctuations(x)[1])
-    contacts = contact_probabilities(x, protein.links).tocoo()
-    similarity = mean_over_pairs(tm_score, x, seed)
-    return {
-        "frames": len(x),
-        "residues": len(protein),
-        "validity": _mean(~rules.clashing(x)),
-        "bond_validity": _mean(~rules.bonds.broken(x)),
-        "radius_of_gyration": _mean(radius_of_gyration(x)),
-        "mean_rmsf": _mean(rmsf),
-        "div_rmsd": mean_over_pairs(rmsd, x, seed),
-        "div_tm": None if similarity is None else 1 - similarity,
-        "mean_contacts": float(contacts.sum()),
-        "residue_labels": [str(residue) for residue in protein.residues],
-        "rmsf": rmsf.double().round(decimals=4).tolist(),
-        "contacts": [
-            [int(i), int(j), float(share)]
-            for i, j, share in zip(contacts.row, contacts.col, contacts.data, strict=True)
-        ],
-    }
+class Survey:
+    """One pass over the frames of ``given``, in which a subsample is kept for the other measures.
+
+    Attributes:
+        places: Which frames were kept.
+        frames: Their C-alphas.
+    """
+
+    def __init__(self, given: Trajectory, seed: int, states: Sequence[Protein] = ()) -> None:
+        protein = given.protein
+        self.protein, self.seed = protein, seed
+        pose = torch.tensor(protein.ca)
+        rules = Constraints(protein.links, pose, forgiven=None if given.sampled else pose[None][:0])
+        matches = [match_residues(protein, state, by_place=True) for state in states]
+        known = [
+            (rows, torch.tensor(one.ca[own]))
+            for (rows, own), one in zip(matches, states, strict=True)
+        ]
+        traces = Reservoir(max(250, _RESIDUES_KEPT // len(protein)), seed)
+        whole = Reservoir(max(1, _ATOMS_KEPT // len(protein.xyz)), seed)
+        columns, size = [], max(1, 50_000 // len(protein))
+        for chunk in given.chunks():
+            for frames in np.split(chunk, range(size, len(chunk), size)):
+                traces.add(ca := protein.alphas(frames))
+                whole.add(frames)
+                x = torch.from_numpy(ca)
+                found = [~rules.clashing(x), ~rules.bonds.broken(x), radius_of_gyration(x)]
+                for rows, state in known:
+                    found += [
+                        tm_score(x[:, rows], state.expand(len(x), -1, -1)),
+                        rmsd(x[:, rows], state),
+                    ]
+                columns.append(torch.stack(found))
+        self._columns, self._atoms = torch.cat(columns, 1), torch.from_numpy(whole.kept()[1])
+        self.places, frames = traces.kept()
+        self.frames = torch.from_numpy(frames)
+
+    def describe(self) -> dict[str, Any]:
+        """The ensemble by itself, and beside the known states."""
+        x, protein, columns = self.frames, self.protein, self._columns
+        rmsf = flexibility.rmsf(fluctuations(x)[1])
+        contacts = contact_probabilities(x, protein.links).tocoo()
+        similarity = mean_over_pairs(tm_score, x, self.seed)
+        result = {
+            "frames": columns.shape[1],
+            "residues": len(protein),
+            "validity": _mean(columns[0]),
+            "bond_validity": _mean(columns[1]),
+            "radius_of_gyration": _mean(columns[2]),
+            "mean_rmsf": _mean(rmsf),
+            "div_rmsd": mean_over_pairs(rmsd, x, self.seed),
+            "div_tm": None if similarity is None else 1 - similarity,
+            "mean_contacts": float(contacts.sum()),
+            "residue_labels": [str(residue) for residue in protein.residues],
+            "rmsf": rmsf.double().round(decimals=4).tolist(),
+            "contacts": [
+                [int(i), int(j), float(share)]
+                for i, j, share in zip(contacts.row, contacts.col, contacts.data, strict=True)
+            ],
+        }
+        if len(columns) > 3:
+            scores, (distances, nearest) = columns[3::2].amax(1), columns[4::2].min(1)
+            result |= {"tm_ens": _mean(scores), "best_tm": scores.tolist()}
+            result |= {"best_rmsd": distances.tolist(), "nearest_frame": nearest.tolist()}
+        return result | ({} if protein.atoms == "ca" else chemistry(protein, self._atoms))
 
 
-def compare(frames: Frames, reference: Frames, protein: Protein, seed: int) -> dict[str, Any]:
-    """Two ensembles whose rows are both those of ``protein``."""
-    ours, theirs = torch.from_numpy(frames), torch.from_numpy(reference)
+def compare(survey: Survey, reference: Survey) -> dict[str, Any]:
+    """Two ensembles, on the residues that match by sequence."""
+    rows, others = match_residues(survey.protein, reference.protein)
+    ours, theirs = survey.frames[:, rows], reference.frames[:, others]
+    protein, seed = survey.protein.take(rows), survey.seed
     mean, their_moves = fluctuations(theirs)
     _, our_moves = fluctuations(ours, mean)
     our_axes, their_axes = (flexibility.principal_axes(m, seed) for m in (our_moves, their_moves))
@@ -72,16 +120,6 @@ def compare(frames: Frames, reference: Frames, protein: Protein, seed: int) -> d
             *(contact_probabilities(x, protein.links) for x in (ours, theirs))
         ),
     }
-
-
-def against_states(frames: Frames, states: list[tuple[Rows, Frames]]) -> dict[str, Any]:
-    """How near the nearest frame comes to each known state, given as its rows and coordinates."""
-    x, scores, distances = torch.from_numpy(frames), [], []
-    for rows, state in states:
-        batches, y = x[:, rows].split(max(1, 50_000 // len(rows))), torch.tensor(state)
-        scores.append(max(float(tm_score(one, y.expand_as(one)).max()) for one in batches))
-        distances.append(min(float(rmsd(one, y).min()) for one in batches))
-    return {"tm_ens": sum(scores) / len(scores), "best_tm": scores, "best_rmsd": distances}
 
 
 def _mean(values: Tensor) -> float:

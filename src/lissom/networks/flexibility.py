@@ -7,11 +7,11 @@ import torch
 from torch import Tensor, nn
 
 from lissom.geometry.elastic import Springs
-from lissom.networks.blocks import ChainBlock, ContactBlock, normalise
-from lissom.networks.features import EDGE_FEATURES, look_around
-from lissom.networks.layout import WINDOW, Layout
+from lissom.networks.blocks import normalise
+from lissom.networks.features import EDGE_FEATURES
+from lissom.networks.layout import Layout
 from lissom.networks.model_file import Model
-from lissom.settings.residues import ALPHABET
+from lissom.networks.trace import TraceReader
 
 SOURCES = {"md": 0.0, "nmr": 0.1, "bfactor": 0.3, "repeats": 0.2, "states": 0.2}
 """The kinds of evidence of motion, and how freely each may correct the shared answer.
@@ -39,7 +39,7 @@ class FlexibilitySettings:
     nearest: int = 20
 
 
-class Flexibility(Model):
+class Flexibility(Model, TraceReader):
     """Sees C-alphas and sequence only: never B-factors, whose column may hold something else."""
 
     kind = "flexibility"
@@ -48,31 +48,17 @@ class Flexibility(Model):
 
     def __init__(self, settings: FlexibilitySettings) -> None:
         super().__init__(settings)
-        width, edge_width, rounds = settings.width, settings.edge_width, range(settings.rounds)
-        self.embed_types = nn.Embedding(len(ALPHABET), width)
-        self.embed_joints = nn.Embedding(9, width)
-        self.embed_window = nn.Linear(EDGE_FEATURES * len(WINDOW), width)
-        self.contacts = nn.ModuleList(ContactBlock(width, edge_width) for _ in rounds)
-        self.chains = nn.ModuleList(ChainBlock(width, 16, width) for _ in rounds)
+        width, edge_width = settings.width, settings.edge_width
+        self.add_reader(settings.rounds, width, edge_width, settings.nearest, dropout=0.15)
         self.spring_ends = nn.Linear(width, 2 * edge_width)
         self.spring_geometry = nn.Linear(EDGE_FEATURES, edge_width, bias=False)
         self.spring_heads = nn.Parameter(torch.zeros(1 + len(SOURCES), edge_width))
         self.residue_heads = nn.Parameter(torch.zeros(1 + len(SOURCES), width + 1, 2))
-        self.dropout = nn.Dropout(0.15)
-        for table in (self.embed_types, self.embed_joints):
-            nn.init.normal_(table.weight, std=0.3)
 
     def forward(self, x: Tensor, types: Tensor, layout: Layout, source: str = "md") -> Motion:
         """The motion of one structure ``[n, 3]``, as ``source`` would show it."""
         x = x - x.mean(0)
-        graph = layout.graph(x[None], self.settings.nearest)
-        points = x.T.contiguous()
-        view = look_around(points, torch.zeros_like(points), x.new_ones(len(x)), graph)
-        nodes = self.embed_types(types) + self.embed_joints(layout.joints)
-        nodes = nodes + self.embed_window(view.edges[: len(WINDOW)].flatten(0, 1).T)
-        gain = x.new_ones(1, 1, self.settings.width)
-        for contacts, chain in zip(self.contacts, self.chains, strict=True):
-            nodes = chain(contacts(self.dropout(nodes), view, graph), gain, graph)
+        nodes, view, graph = self.read(x[None], types, layout)
         state = normalise(nodes)
 
         own = 1 + list(SOURCES).index(source)

@@ -17,7 +17,7 @@ class Ensemble:
     """Frames of one protein, superposed on its input pose: samples, candidates or a path.
 
     Attributes:
-        protein: The input.
+        protein: The input, with the atoms that the frames have.
         table: The columns of ``samples.csv``, a value for each frame.
         record: What ``run.json`` holds: settings, versions, hashes and counts.
         folder: The run folder, if the frames are on disk. They are then read only when needed.
@@ -27,12 +27,14 @@ class Ensemble:
     def __init__(
         self, protein: Protein, frames: Frames | Path, table: Table, record: dict[str, Any]
     ) -> None:
+        if not isinstance(frames, Path) and frames.shape[1] == len(protein):
+            protein = protein.trace
         self.protein, self.table, self.record = protein, table, record
         self.paths: list[Ensemble] = []
         self._file = frames if isinstance(frames, Path) else None
         self.folder = None if self._file is None else self._file.parent
         if not isinstance(frames, Path):
-            self.ca = frames
+            self.xyz = frames
 
     def __len__(self) -> int:
         return len(self.table["frame"])
@@ -43,15 +45,20 @@ class Ensemble:
         )
 
     @cached_property
-    def ca(self) -> Frames:
-        """All coordinates ``[frames, residues, 3]``, in angstrom."""
+    def xyz(self) -> Frames:
+        """All coordinates ``[frames, atoms, 3]``, in angstrom, in the order of the topology."""
         return np.concatenate(list(self.chunks()))
+
+    @cached_property
+    def ca(self) -> Frames:
+        """Those of the C-alphas, ``[frames, residues, 3]``."""
+        return np.concatenate([self.protein.alphas(frames) for frames in self.chunks()])
 
     def chunks(self) -> Iterator[Frames]:
         """The frames a few at a time, without loading them all."""
-        if self._file is None or "ca" in vars(self):
-            return iter([self.ca])
-        return run_folder.read_frames(self._file, len(self.protein), len(self))
+        if self._file is None or "xyz" in vars(self):
+            return iter([self.xyz])
+        return run_folder.read_frames(self._file, len(self.protein.xyz), len(self))
 
     def save(self, folder: str | Path, *, overwrite: bool = False) -> Path:
         """Write a run folder, whole or not at all, and return its path."""
@@ -70,4 +77,4 @@ class Ensemble:
 
     def to_mdtraj(self) -> Any:
         """An ``mdtraj.Trajectory``, which is in nanometres."""
-        return to_mdtraj(self.protein, self.ca)
+        return to_mdtraj(self.protein, self.xyz)

@@ -11,12 +11,13 @@ import numpy as np
 
 from lissom.settings.errors import LissomError, first_line
 from lissom.settings.files import staged
+from lissom.structure.finding import find_slots
 from lissom.structure.protein import Frames, Protein
-from lissom.structure.reading import split_name
+from lissom.structure.reading import read_models, short_name, split_name
 from lissom.structure.trajectories import read_chunks, write_xtc
-from lissom.structure.writing import read_topology, write_topology
+from lissom.structure.writing import write_topology
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _OURS = r"topology\.(pdb|cif)|(samples|path(_\d{3})?)\.(xtc|csv)"
 Table = dict[str, np.ndarray]
 
@@ -36,7 +37,7 @@ class Part(Protocol):
 def names_for(sources: Sequence[str]) -> list[str]:
     """A folder name for each input: its file's, behind its parent's where files share one."""
     paths = [Path(source).absolute() for source in sources]
-    names = [split_name(path)[0].strip(".") or "protein" for path in paths]
+    names = [short_name(path) for path in paths]
     for pattern in ("{parent}_{name}", "{name}_{format}", ""):
         uses = Counter(name.casefold() for name in names)  # many disks ignore case
         for place, (path, name) in enumerate(zip(paths, names, strict=True)):
@@ -82,7 +83,7 @@ def write(folder: Path, protein: Protein, command: str, parts: Sequence[Part]) -
             write_xtc(file := scratch / f"{stem}.xtc", part.chunks())
             table = part.table
             try:
-                for _ in read_frames(file, len(protein), len(table["frame"])):
+                for _ in read_frames(file, len(protein.xyz), len(table["frame"])):
                     pass
             except LissomError as error:
                 raise OSError("the frames do not read back, so the disk may be full") from error
@@ -105,13 +106,18 @@ def read(folder: Path) -> tuple[Protein, dict[Path, Table], dict[str, Any]]:
         record = json.loads((folder / "run.json").read_text(encoding="utf-8"))
         if record.pop("format_version") > FORMAT_VERSION:
             raise LissomError(f"{folder}: was written by a newer Lissom; upgrade to open it")
-        ca, residues = read_topology(folder)
+        model = next(read_models(topology_file(folder)))
+        ca = np.array([one.atoms["CA"].xyz for one in model.records], np.float32)
+        residues, offsets = (
+            tuple(one.residue for one in model.records),
+            find_slots(model.records, model)[1],
+        )
         stored, links = record.pop("topology"), np.zeros(len(residues) - 1, np.int64)
         for row, link in stored["breaks"]:
             links[row] = link
         disulfides, given = np.array(stored["disulfides"], np.int64).reshape(-1, 2), record["input"]
         protein = Protein(
-            ca, residues, links, disulfides, given["file"], given["sha256"], given["model"]
+            ca, residues, links, disulfides, given["file"], given["sha256"], given["model"], offsets
         )
         tables = {
             folder.absolute() / f"{stem}.xtc": _read_table(
@@ -128,10 +134,15 @@ def read(folder: Path) -> tuple[Protein, dict[Path, Table], dict[str, Any]]:
     return protein, tables, record
 
 
-def read_frames(path: Path, residues: int, count: int) -> Iterator[Frames]:
+def topology_file(folder: Path) -> Path:
+    """The topology of a run folder."""
+    return cif if (cif := folder / "topology.cif").exists() else folder / "topology.pdb"
+
+
+def read_frames(path: Path, atoms: int, count: int) -> Iterator[Frames]:
     """The frames in chunks; there must be ``count`` of them."""
     seen = 0
-    for frames, _ in read_chunks(path, residues):
+    for frames, _ in read_chunks(path, atoms):
         seen += len(frames)
         yield frames
     if seen != count:

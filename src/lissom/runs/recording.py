@@ -10,7 +10,11 @@ import torch
 from lissom.geometry.superposition import deviation, radius_of_gyration, rmsd
 from lissom.runs.folder import Table
 from lissom.sampling.subject import Source
+from lissom.sampling.workers import in_order
 from lissom.structure.protein import Frames, Protein
+
+_ATOMS_IN_MEMORY = 1_000_000
+"""Over all the chunks that are being made, however many cores there are."""
 
 
 class Recording:
@@ -27,8 +31,10 @@ class Recording:
         """Each chunk of frames. ``show`` is told the share that is done."""
         subject, done = self.source.subject, 0
         start, core = torch.tensor(subject.protein.ca), subject.core.cpu()
-        for chunk in self.source.chunks():
-            x = torch.from_numpy(chunk.frames)
+        size = self.source.chunk_size * len(self.source.protein.xyz)
+        at_once = max(2, _ATOMS_IN_MEMORY // size) if subject.device.type == "cpu" else 1
+        for chunk in in_order(self.source.jobs(), at_once):
+            x = torch.from_numpy(self.source.protein.alphas(chunk.frames))
             columns = {
                 "frame": np.arange(done, done := done + len(x)),
                 "rmsd": rmsd(x, start).numpy(),
@@ -51,6 +57,7 @@ class Recording:
         """The contents of ``run.json``."""
         table, subject = self.table, self.source.subject
         settings = {**self.source.describe(), "device": subject.device.type}
+        settings["atoms"] = settings.get("atoms") or "ca"
         counts = {name: int(table[name].sum()) for name in ("repaired", "redrawn") if name in table}
         return {
             "command": self.source.command,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from lissom.processes.bridges import pinned_states
 from lissom.processes.reference import Reference
 from lissom.processes.solvers import noise_from
 from lissom.sampling.motions import SoftMotions
-from lissom.sampling.subject import Chunk, Subject
+from lissom.sampling.subject import Chunk, Job, Subject
 from lissom.settings.errors import LissomError
 from lissom.settings.states import PathSettings
 from lissom.structure.protein import Protein
@@ -46,15 +46,16 @@ class SmoothPath:
             self.morph = Morph(one.start, self.end, first.links)
             self._route, found = route(self.morph)
         self.crossings = [(first.residues[i], first.residues[j]) for _, i, j in found.T.tolist()]
-        self.constraints = Constraints(first.links, one.start, forgiven=self.morph.states)
+        one.constraints = Constraints(first.links, one.start, forgiven=self.morph.states)
+        self.protein, self.chunk_size = first.trace, max(1, _RESIDUES_A_CHUNK // len(first))
         self.times = torch.linspace(0, 1, self.count, device=device)
 
     def describe(self) -> dict[str, Any]:
         return {**asdict(self.settings), "crossings": [[*map(str, two)] for two in self.crossings]}
 
-    def chunks(self) -> Iterator[Chunk]:
-        for t in self.times.split(max(1, _RESIDUES_A_CHUNK // len(self.end))):
-            yield self.chunk(t, *self.at(t))
+    def jobs(self) -> Iterator[Job]:
+        for t in self.times.split(self.chunk_size):
+            yield partial(lambda t: self.chunk(t, *self.at(t)), t)
 
     @torch.inference_mode()
     def at(self, t: Tensor) -> tuple[Tensor, Tensor]:
@@ -73,7 +74,7 @@ class SmoothPath:
 
     def settle(self, t: Tensor, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """``Constraints.repair``, with the ends of the path exactly as they were given."""
-        x, repaired, failing = self.constraints.repair(x)
+        x, repaired, failing = self.subject.constraints.repair(x)
         x[t == 0], x[t == 1] = self.morph.states
         inside = (t > 0) & (t < 1)
         return x, repaired & inside, failing & inside
@@ -136,11 +137,13 @@ class RandomPath:
 
     def __init__(self, wandering: Wandering, number: int) -> None:
         self._wandering, self._number = wandering, number
-        self.subject, self.count = wandering.smooth.subject, wandering.smooth.count
+        smooth = wandering.smooth
+        self.subject, self.protein = smooth.subject, smooth.protein
+        self.count = self.chunk_size = smooth.count
 
     def describe(self) -> dict[str, Any]:
         return self._wandering.smooth.describe()
 
-    def chunks(self) -> Iterator[Chunk]:
+    def jobs(self) -> Iterator[Job]:
         smooth = self._wandering.smooth
-        yield smooth.chunk(smooth.times, *self._wandering.frames(self._number))
+        yield lambda: smooth.chunk(smooth.times, *self._wandering.frames(self._number))

@@ -17,8 +17,8 @@ from lissom.sampling.motions import short_of_collisions
 from lissom.sampling.recall import recall
 from lissom.sampling.shortlist import shortlist
 from lissom.sampling.start import describe_start
-from lissom.sampling.subject import Chunk, Subject
-from lissom.sampling.workers import in_order, one_thread
+from lissom.sampling.subject import Chunk, Job, Subject
+from lissom.sampling.workers import one_thread
 from lissom.settings.bridges import STEPS
 from lissom.settings.errors import LissomError
 from lissom.settings.states import PredictSettings
@@ -39,6 +39,10 @@ class Predictor:
         self.settings, self.model, self.count = settings, model, settings.n
         device = next(model.parameters()).device
         self.subject = one = Subject(protein, device, settings.seed, settings.hold, settings.move)
+        self.protein, self.chunk_size = (
+            protein.trace,
+            min(one.frames_a_call, max(1, self.count // 2)),
+        )
         if model.settings.recipe == "default":
             with torch.inference_mode(), one_thread():
                 self._start, self._soft = describe_start(
@@ -48,14 +52,14 @@ class Predictor:
     def describe(self) -> dict[str, Any]:
         return {**asdict(self.settings), "recipe": self.model.settings.recipe}
 
-    def chunks(self) -> Iterator[Chunk]:
+    def jobs(self) -> Iterator[Job]:
         """The candidates, best first."""
         with torch.inference_mode(), one_thread():
             if self.model.settings.recipe == "paper":
                 targets, scores, recalled = self._drawn()
             else:
                 targets, scores, recalled = self._listed()
-        size = min(self.subject.frames_a_call, max(1, self.count // 2))
+        size = self.chunk_size
 
         @torch.inference_mode()
         def chunk(index: int) -> Chunk:
@@ -64,8 +68,7 @@ class Predictor:
             columns = {"score": scores[part], "recalled": recalled[part]}
             return self.subject.chunk(frames, **columns, repaired=repaired, redrawn=redrawn)
 
-        count = -(-self.count // size)
-        return in_order(chunk, count, count if self.subject.device.type == "cpu" else 1)
+        return (partial(chunk, index) for index in range(-(-self.count // size)))
 
     @torch.inference_mode()
     def draw(self, count: int, noise: Noise) -> Tensor:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import partial
 from typing import Any, Protocol
 
 import torch
@@ -14,16 +15,14 @@ from lissom.processes.diffusions import DIFFUSIONS
 from lissom.processes.solvers import FewSteps, PaperSteps, noise_from
 from lissom.sampling.elastic import BroadHeat, NativeHeat
 from lissom.sampling.isotropic import melt_heat, sens_heat
-from lissom.sampling.subject import Chunk, Subject
-from lissom.sampling.workers import in_order, one_thread
+from lissom.sampling.subject import Chunk, Job, Subject
+from lissom.sampling.workers import one_thread
 from lissom.settings.errors import LissomError
 from lissom.settings.sampling import SampleSettings
 from lissom.structure.protein import Protein
 
 ATTEMPTS = 12
 """How often a frame is drawn before the run gives up."""
-_RESIDUES_IN_MEMORY = 1_000_000
-"""Over all the chunks that are being made, however many cores there are."""
 _FEWEST_FRAMES = 8
 """The sparse solver of a large protein is much quicker on several frames at once."""
 
@@ -54,7 +53,7 @@ class Sampler:
         self.settings, self.denoiser, self.count = settings, denoiser, settings.n
         device = next(denoiser.parameters()).device
         self.subject = Subject(protein, device, settings.seed, settings.hold, settings.move)
-        self.diffusion = DIFFUSIONS[settings.sde or "ve"]
+        self.protein, self.diffusion = protein.trace, DIFFUSIONS[settings.sde or "ve"]
         self.chunk_size = max(self.subject.frames_a_call, _FEWEST_FRAMES)
         with torch.inference_mode(), one_thread():
             self.heat = self._heat(flexibility)
@@ -78,11 +77,8 @@ class Sampler:
             "chunk_size": self.chunk_size,
         }
 
-    def chunks(self) -> Iterator[Chunk]:
-        """All ``n`` frames. They do not depend on how many threads make them."""
-        count = math.ceil(self.settings.n / self.chunk_size)
-        fitting = max(2, _RESIDUES_IN_MEMORY // (self.chunk_size * len(self.subject.protein)))
-        return in_order(self.chunk, count, fitting if self.subject.device.type == "cpu" else 1)
+    def jobs(self) -> Iterator[Job]:
+        return (partial(self.chunk, index) for index in range(-(-self.count // self.chunk_size)))
 
     @torch.inference_mode()
     def chunk(self, index: int) -> Chunk:

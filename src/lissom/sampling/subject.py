@@ -1,7 +1,7 @@
 """What sampling, prediction and paths share: one protein made ready, and the chunks they give."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -70,15 +70,21 @@ class Subject:
         return Chunk(frames.cpu().numpy() + self.centre, arrays)
 
 
+Job = Callable[[], Chunk]
+
+
 class Source(Protocol):
     """Makes the frames of one result."""
 
     subject: Subject
+    protein: Protein
+    """The input's pose, with the atoms of the frames."""
     command: str
     count: int
+    chunk_size: int
 
-    def chunks(self) -> Iterator[Chunk]:
-        """All ``count`` frames."""
+    def jobs(self) -> Iterable[Job]:
+        """Together they make all ``count`` frames, on whichever threads they run."""
 
     def describe(self) -> dict[str, Any]:
         """The settings, and the choices made since, on which the frames depend."""

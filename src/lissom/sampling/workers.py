@@ -1,7 +1,7 @@
 """Run chunks side by side. Small tensor operations share cores badly; whole chunks share well."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
@@ -13,17 +13,17 @@ _MOST_WORKERS = 8
 """More than this would only wait for the interpreter, and fill memory."""
 
 
-def in_order(work: Callable[[int], T], count: int, most_at_once: int) -> Iterator[T]:
-    """``work(0)`` to ``work(count - 1)``, each on one thread, never far ahead of the consumer."""
+def in_order(jobs: Iterable[Callable[[], T]], most_at_once: int) -> Iterator[T]:
+    """The results of ``jobs``, each made on one thread, never far ahead of the consumer."""
     if most_at_once == 1:
-        yield from map(work, range(count))
+        yield from (job() for job in jobs)
         return
     with one_thread() as threads:
         workers = min(threads, most_at_once, _MOST_WORKERS)
         pool, waiting = ThreadPoolExecutor(workers), deque[Future[T]]()
         try:
-            for index in range(count):
-                waiting.append(pool.submit(work, index))
+            for job in jobs:
+                waiting.append(pool.submit(job))
                 if len(waiting) > 2 * workers:
                     yield waiting.popleft().result()
             while waiting:

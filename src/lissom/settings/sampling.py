@@ -9,7 +9,8 @@ from lissom.settings.training import check_seed
 Preset = Literal["native", "broad", "melt", "sens"]
 Sde = Literal["ve", "vp"]
 Solver = Literal["fast", "paper", "ode"]
-Atoms = Literal["ca"]
+Atoms = Literal["ca", "backbone", "all"]
+BuiltAtoms = Literal["backbone", "all"]
 
 FRAMES = 250
 RESIDUES = range(3, 50_001)
@@ -34,7 +35,7 @@ class SampleSettings:
     steps: int | None = None
     hold: str | None = None
     move: str | None = None
-    atoms: Atoms = "ca"
+    atoms: Atoms | None = None
 
     def resolved(self) -> "SampleSettings":
         """These settings, checked, with the preset and the paper's controls filled in."""

@@ -21,7 +21,7 @@ class PredictSettings:
     seed: int = 0
     hold: str | None = None
     move: str | None = None
-    atoms: Atoms = "ca"
+    atoms: Atoms | None = None
 
     def __post_init__(self) -> None:
         check_count("n", self.n, most=MOST_CANDIDATES)
@@ -39,7 +39,7 @@ class PathSettings:
     hurst: float = 0.5
     noise: float = 2.0
     seed: int = 0
-    atoms: Atoms = "ca"
+    atoms: Atoms | None = None
 
     def __post_init__(self) -> None:
         check_count("frames", self.frames, least=3, most=MOST_FRAMES)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from lissom.settings.errors import LissomError, check_count
 
-Network = Literal["denoiser", "flexibility", "states"]
+Network = Literal["denoiser", "flexibility", "states", "atoms"]
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,24 @@ import math
 from itertools import pairwise
 from string import ascii_letters, ascii_uppercase
 
+import gemmi
 import numpy as np
 from numpy.typing import NDArray
 
 from lissom.geometry.links import BOND, END, GAP, LONGEST_BOND, Links, chain_numbers, segments
-from lissom.geometry.periodic import gather, is_box, rejoin
+from lissom.geometry.periodic import gather, is_box, nearest_image, rejoin
 from lissom.settings.errors import LissomError
-from lissom.structure.protein import Protein, one_letter
-from lissom.structure.records import LAST_OXYGENS, Model, Record
+from lissom.settings.residues import encode
+from lissom.structure.amino_acids import CA, SLOT_OF, SLOTS
+from lissom.structure.protein import Group, Protein, one_letter
+from lissom.structure.records import LAST_OXYGENS, Atom, Model, Record
+
+_IONS = {"CAL": "CA", "CLA": "CL", "POT": "K", "SOD": "NA"}
+"""CHARMM's names."""
 
 
 def find_protein(model: Model, source: str) -> tuple[Protein, NDArray[np.int64]]:
-    """The protein of ``model``, made whole, and the place of each C-alpha among its atoms."""
+    """The protein of ``model``, made whole, and where among its atoms the protein's are."""
     records = [record for record in model.records if _may_be_amino_acid(record)]
     for record in records:
         if not all(math.isfinite(value) for atom in record.atoms.values() for value in atom.xyz):
@@ -38,10 +44,52 @@ def find_protein(model: Model, source: str) -> tuple[Protein, NDArray[np.int64]]
         residues = [
             one._replace(chain=_chain_name(k)) for one, k in zip(residues, chain, strict=True)
         ]
+    places, offsets = find_slots(records, model)
+    used = set(map(id, records))
+    others = tuple(filter(None, (_group(one) for one in model.records if id(one) not in used)))
     protein = Protein(
-        ca.astype(np.float32), tuple(residues), links, _disulfides(records, ca), source
+        *(ca.astype(np.float32), tuple(residues), links, _disulfides(records, ca), source),
+        offsets=offsets,
+        others=others,
+        waters=model.waters,
     )
-    return protein, np.array([record.atoms["CA"].index for record in records])
+    return protein, places[places >= 0]
+
+
+def find_slots(
+    records: list[Record], model: Model
+) -> tuple[NDArray[np.int64], NDArray[np.float32] | None]:
+    """Each slot's place among the atoms of the model, or -1; and its offset from its C-alpha."""
+    types = encode("".join(one_letter(record.residue.name) or "X" for record in records))
+    found = np.array(
+        [
+            (row, SLOT_OF[kind][name], atom.index, *atom.xyz)
+            for row, (record, kind) in enumerate(zip(records, types, strict=True))
+            for name, atom in record.atoms.items()
+            if name in SLOT_OF[kind]
+        ]
+    )
+    places, x = np.full((len(records), SLOTS), -1), np.full((len(records), SLOTS, 3), np.nan)
+    rows, slots = found[:, :2].T.astype(int)
+    places[rows, slots], x[rows, slots] = found[:, 2], found[:, 3:]
+    offsets = nearest_image(x - x[:, CA, None], model.box).astype(np.float32)
+    return places, offsets if len(found) > len(records) else None
+
+
+def _group(record: Record) -> Group | None:
+    atoms = [(atom, _element(atom, record)) for atom in record.atoms.values()]
+    if not (heavy := [(a.name, element, a.xyz) for a, element in atoms if element not in "HD"]):
+        return None
+    names, elements, xyz = zip(*heavy, strict=True)
+    return Group(record.residue, names, elements, np.array(xyz, np.float32))
+
+
+def _element(atom: Atom, record: Record) -> str:
+    """An ion goes by its residue's name. Else the file's word counts, or the name's first letter."""
+    name = record.residue.name.rstrip("+-0123456789")
+    if len(record.atoms) == 1 and (ion := gemmi.Element(_IONS.get(name, name)).name) != "X":
+        return ion
+    return atom.element.replace("X", "") or atom.name.lstrip("0123456789")[:1]
 
 
 def _may_be_amino_acid(record: Record) -> bool:

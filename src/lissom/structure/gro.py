@@ -25,7 +25,10 @@ def gro_models(text: str) -> Iterator[Model]:
             raise ValueError(f"line {stop + 1} should give the box, and is cut off or misplaced")
         box = 10 * np.pad(np.array(cell, float), (0, 9 - len(cell)))[_BOX_ORDER].reshape(3, 3)
         records = group_atoms(_atoms(lines[start + 2 : stop], start + 3))
-        yield Model(records, int(count), box, simulated=True)
+        waters = sum(
+            line[5:10].strip() in WATERS and "O" in line[10:15] for line in lines[start + 2 : stop]
+        )
+        yield Model(records, int(count), box, simulated=True, waters=waters)
         start = stop + 1
 
 

@@ -64,7 +64,8 @@ def _check_complete(text: str, structure: gemmi.Structure, declared: int) -> Non
 def _models(structure: gemmi.Structure) -> Iterator[Model]:
     box = np.array(structure.cell.orth.mat.tolist()).T if structure.cell.is_crystal() else None
     for model in structure:
-        yield Model(group_atoms(_atoms(model)), model.count_atom_sites(), box)
+        waters = sum(residue.name in WATERS for chain in model for residue in chain)
+        yield Model(group_atoms(_atoms(model)), model.count_atom_sites(), box, waters=waters)
 
 
 def _atoms(model: gemmi.Model) -> list[tuple[Residue, bool, int, Atom]]:
@@ -80,9 +81,10 @@ def _atoms(model: gemmi.Model) -> list[tuple[Residue, bool, int, Atom]]:
                     x, y, z = atom.pos.tolist()
                     alternate = atom.altloc.strip("\0")
                     alphas += atom.name == "CA" and not alternate
-                    rows.append(
-                        (name, hetero, part, Atom(place, atom.name, (x, y, z), alternate, atom.occ))
+                    found = Atom(
+                        place, atom.name, (x, y, z), alternate, atom.occ, atom.element.name
                     )
+                    rows.append((name, hetero, part, found))
                     serials.append(atom.serial)
                 merged |= alphas > 1 and not hetero
             index += len(residue)

@@ -37,6 +37,23 @@ def split_name(path: str | Path) -> tuple[str, str, bool]:
     return name[: match.start()], (match[1] or "").lower().rstrip("0123456789"), bool(match[2])
 
 
+def short_name(path: str | Path) -> str:
+    """What a file's results are called."""
+    name, kind, _ = split_name(path)
+    return (name if kind else Path(name).stem).strip(".") or "protein"
+
+
+def structure_files(folder: Path) -> Iterator[Path]:
+    """The structure files in a folder and below it, in order, but for hidden ones."""
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith("."):
+            continue
+        if path.is_dir():
+            yield from structure_files(path)
+        elif split_name(path)[1]:
+            yield path
+
+
 def read_bytes(path: Path) -> bytes:
     """The contents of a file that must exist."""
     try:

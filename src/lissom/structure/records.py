@@ -22,6 +22,8 @@ class Atom(NamedTuple):
     xyz: tuple[float, float, float]
     alternate: str = ""
     occupancy: float = 1.0
+    element: str = ""
+    """Where the file gives it."""
 
 
 @dataclass
@@ -45,6 +47,7 @@ class Model:
     """A cell vector in each row, in angstrom."""
     simulated: bool = False
     """Whether ``box`` is certainly periodic, and not a crystal's cell."""
+    waters: int = 0
 
 
 def group_atoms(atoms: Iterable[tuple[Residue, bool, int, Atom]]) -> list[Record]:

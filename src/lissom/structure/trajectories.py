@@ -1,28 +1,31 @@
-"""Trajectories, through MDTraj: C-alpha frames in angstrom, a chunk at a time."""
+"""Trajectories, through MDTraj: frames in angstrom, a chunk at a time."""
 
 import re
 import shutil
 import tempfile
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lissom.geometry.links import BOND, GAP, LONGEST_BOND, segments
-from lissom.geometry.periodic import gather, is_box, rejoin
+from lissom.geometry.periodic import gather, is_box, nearest_image, rejoin
 from lissom.settings.errors import LissomError, first_line
+from lissom.structure.amino_acids import NAMES
+from lissom.structure.bonds import bonds
 from lissom.structure.chatter import next_quietly
 from lissom.structure.finding import find_protein
 from lissom.structure.protein import Frames, Protein, Residue
-from lissom.structure.reading import read_models, split_name
+from lissom.structure.reading import read_models, short_name, split_name
 from lissom.structure.records import WATERS, Atom, Model, group_atoms
 
-_CHUNK_ATOMS = 2_000_000
+_CHUNK_ATOMS = 500_000
 
 
 @contextmanager
@@ -88,35 +91,42 @@ def _next_chunk(chunks: Iterator[Any]) -> Any:
     return chunk
 
 
-def read_trajectory(path: Path, top: Path | None = None) -> tuple[Protein, Frames]:
-    """The protein and its whole frames, from a file of models, or any trajectory and ``top``."""
-    if split_name(path)[1]:
-        found = (find_protein(model, str(path))[0] for model in read_models(path))
-        if (protein := next(found, None)) is None:
-            protein, _ = find_protein(Model([], 0), str(path))
-        frames = [protein.ca]
-        for other in found:
-            if other.residues != protein.residues and other.sequence != protein.sequence:
-                raise LissomError(f"{path}: its models differ in their residues; give equal ones")
-            frames.append(other.ca)
-        return _with_links_of(protein, np.stack(frames), path)
-    if top is None:
+class Trajectory(NamedTuple):
+    """Whole frames of a protein's atoms, which are read each time that they are asked for."""
+
+    protein: Protein
+    chunks: Callable[[], Iterator[Frames]]
+    name: str
+    sampled: bool = False
+    """Whether ``protein`` is in the pose that they were made from. Else it is in the first's."""
+
+
+def read_trajectory(path: Path, top: Path | None = None) -> Trajectory:
+    """From a file of models, or any trajectory and its ``top``."""
+    own = bool(split_name(path)[1])
+    if not own and top is None:
         cause = (
             "a trajectory needs a topology; give one" if path.exists() else "no such file; check it"
         )
         raise LissomError(f"{path}: {cause}")
+    top = path if own or top is None else top
     model = next(read_models(top), Model([], 0))
-    protein, alphas = find_protein(model, str(top))
-    chunks = [
-        _whole(protein, xyz[:, alphas], boxes) for xyz, boxes in read_chunks(path, model.atom_count)
-    ]
-    if not chunks:
-        raise LissomError(f"{path}: has no frames; give a trajectory that has some")
-    return _with_links_of(protein, np.concatenate(chunks), path)
+    protein, places = find_protein(model, str(top))
+
+    def models() -> Iterator[Frames]:
+        frames = (_as_frame(find_protein(one, str(path))[0], protein) for one in read_models(path))
+        while some := list(islice(frames, max(1, _CHUNK_ATOMS // len(places)))):
+            yield np.stack(some)
+
+    def stored() -> Iterator[Frames]:
+        for xyz, boxes in read_chunks(path, model.atom_count):
+            yield _whole(protein, xyz[:, places], boxes)
+
+    return _checked(replace(protein, source=str(path)), models if own else stored)
 
 
-def from_mdtraj(trajectory: Any) -> tuple[Protein, Frames]:
-    """The protein and its whole frames, from an ``mdtraj.Trajectory``."""
+def from_mdtraj(trajectory: Any) -> Trajectory:
+    """From an ``mdtraj.Trajectory``."""
     xyz, boxes = 10 * trajectory.xyz, trajectory.unitcell_vectors
     boxes = None if boxes is None else 10 * boxes
     rows = (
@@ -131,41 +141,75 @@ def from_mdtraj(trajectory: Any) -> tuple[Protein, Frames]:
         for atom in residue.atoms
     )
     model = Model(group_atoms(rows), trajectory.n_atoms, None if boxes is None else boxes[0])
-    protein, alphas = find_protein(model, "the trajectory")
-    return _with_links_of(protein, _whole(protein, xyz[:, alphas], boxes), protein.source)
+    protein, places = find_protein(model, "trajectory")
+    frames = _whole(protein, xyz[:, places], boxes)
+    return _checked(protein, lambda: iter([frames]))
 
 
 def to_mdtraj(protein: Protein, frames: Frames) -> Any:
-    """An ``mdtraj.Trajectory`` of C-alphas, with the protein's names, numbers and bonds."""
+    """An ``mdtraj.Trajectory``, with the protein's names, numbers and bonds."""
     import mdtraj
 
-    topology, atoms = mdtraj.Topology(), []
+    protein = protein.trace if frames.shape[1] == len(protein) else protein
+    topology, atoms, names = mdtraj.Topology(), [], NAMES[protein.types]
     for rows in protein.chains:
         chain = topology.add_chain(protein.residues[rows[0]].chain or None)
-        for given in (protein.residues[row] for row in rows):
+        for row in rows:
+            given = protein.residues[row]
             residue = topology.add_residue(given.name, chain, given.number, given.segment)
-            atoms.append(topology.add_atom("CA", mdtraj.element.carbon, residue))
-    for row in np.flatnonzero(protein.links == BOND):
-        topology.add_bond(atoms[row], atoms[row + 1])
+            for name in names[row, protein.present[row]].tolist():
+                atoms.append(
+                    topology.add_atom(name, mdtraj.element.get_by_symbol(name[0]), residue)
+                )
+    steps = np.flatnonzero(protein.links == BOND) + np.arange(2)[:, None]
+    for first, second in (steps if protein.offsets is None else bonds(protein)[0]).T:
+        topology.add_bond(atoms[first], atoms[second])
     return mdtraj.Trajectory(frames / np.float32(10), topology)
+
+
+def _as_frame(model: Protein, first: Protein) -> Frames:
+    """The atoms of ``first``, as ``model`` has them."""
+    if model.sequence != first.sequence:
+        raise LissomError(f"{model.source}: its models differ in their residues; give equal ones")
+    lent = first.positions + (model.ca - first.ca)[:, None]
+    return np.where(model.present[..., None], model.positions, lent)[first.present]
 
 
 def _whole(protein: Protein, frames: Frames, boxes: NDArray[np.floating] | None) -> Frames:
     if boxes is None or not np.isfinite(frames).all():
         return frames
     pieces, bonded = segments(protein.links), protein.links == BOND
+    owners = protein.present.nonzero()[0]
     for frame, box in zip(frames, boxes, strict=True):
         if is_box(box):
-            frame[:] = gather(rejoin(frame, box, bonded), box, pieces)
+            ca = protein.alphas(frame)
+            offsets = nearest_image(frame - ca[owners], box)
+            frame[:] = gather(rejoin(ca, box, bonded), box, pieces)[owners] + offsets
     return frames
 
 
-def _with_links_of(protein: Protein, frames: Frames, source: Path | str) -> tuple[Protein, Frames]:
-    """A break that is closed in most frames is a torn bond in the first, and no gap."""
-    if not (finite := np.isfinite(frames).all((1, 2))).all():
-        raise LissomError(f"{source}: frame {finite.argmin()} has NaN coordinates; remove it")
-    breaks = np.flatnonzero(protein.links == GAP)
-    lengths = np.linalg.norm(frames[:, breaks + 1] - frames[:, breaks], axis=-1)
-    links = protein.links.copy()
+def _checked(protein: Protein, chunks: Callable[[], Iterator[Frames]]) -> Trajectory:
+    """Refuses NaN. A break that is closed in most early frames is a torn bond, and no gap."""
+
+    def finite() -> Iterator[Frames]:
+        seen = 0
+        for frames in chunks():
+            if not (good := np.isfinite(frames).all((1, 2))).all():
+                raise LissomError(
+                    f"{protein.source}: frame {seen + good.argmin()} has NaN coordinates; remove it"
+                )
+            seen += len(frames)
+            yield frames
+
+    if (early := next(finite(), None)) is None:
+        raise LissomError(f"{protein.source}: has no frames; give a trajectory that has some")
+    ca, breaks, links = (
+        protein.alphas(early),
+        np.flatnonzero(protein.links == GAP),
+        protein.links.copy(),
+    )
+    lengths = np.linalg.norm(ca[:, breaks + 1] - ca[:, breaks], axis=-1)
     links[breaks[np.median(lengths, axis=0) <= LONGEST_BOND]] = BOND
-    return replace(protein, links=links), frames
+    return Trajectory(
+        replace(protein.at(early[0]), links=links), finite, short_name(protein.source)
+    )

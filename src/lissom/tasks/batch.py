@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from lissom.settings.errors import LissomError
 from lissom.settings.progress import log, progress_bar
-from lissom.settings.sampling import check_size
+from lissom.settings.sampling import Atoms, check_size
 
 if TYPE_CHECKING:
     from lissom.networks.model_file import Model
@@ -49,13 +49,25 @@ class Batch:
         names = sources if out is None else names_for(sources)
         self._folders = [free_folder(out, name, overwrite) for name in names]
 
-    def run(self, make: "Callable[[Protein], Source]", hashes: dict[str, str], quiet: bool) -> Any:
+    def needs_atoms(self, atoms: Atoms | None) -> bool:
+        return any((atoms or protein.atoms) != "ca" for protein in self._proteins)
+
+    def run(
+        self,
+        make: "Callable[[Protein], Source]",
+        atoms: Atoms | None,
+        models: "Models",
+        quiet: bool,
+    ) -> Any:
         """The ensemble that ``make`` leads to, or a list of them for a list of inputs."""
         ensembles = []
         for protein, folder in zip(self._proteins, self._folders, strict=True):
-            ensembles.append(
-                ensemble := keep([make(protein)], folder, quiet, weights_sha256=hashes)
-            )
+            sources = with_atoms([make(protein)], atoms, models)
+            notes = {
+                "weights_sha256": models.hashes,
+                "left_out": note_left_out(protein, sources[0].protein),
+            }
+            ensembles.append(ensemble := keep(sources, folder, quiet, **notes))
             counts = ensemble.record["frames"]
             log.info(
                 "%s: %d frames of %d residues, %.1f A from the input; %d repaired, %d redrawn",
@@ -105,9 +117,32 @@ def load_models(kinds: "list[type[Model]]", weights: str | Path | None, device: 
 
     where, files = choose_device(device), choose_models(kinds, weights)
     return Models(
-        [load_model(kind, files[kind.kind]).to(where) for kind in kinds],
+        [
+            load_model(kind, files[kind.kind]).to("cpu" if kind.kind == "atoms" else where)
+            for kind in kinds
+        ],
         {k.kind: hashlib.sha256(files[k.kind].read_bytes()).hexdigest() for k in kinds},
     )
+
+
+def with_atoms(
+    sources: "list[Source]", atoms: Atoms | None, models: Models, end: "Protein | None" = None
+) -> "list[Source]":
+    """``sources``, with these atoms or the input's. The last of ``models`` builds them."""
+    if (atoms := atoms or sources[0].subject.protein.atoms) == "ca":
+        return sources
+    from lissom.sampling.dressing import dress
+
+    return dress(sources, atoms, models.networks[-1], end)
+
+
+def note_left_out(given: "Protein", made: "Protein") -> dict[str, Any]:
+    """Say what the input has and the output has not, and return that for the record."""
+    from lissom.structure.leftovers import describe_leftovers, leftovers
+
+    if found := leftovers(given, made):
+        log.info("%s: left out %s", given.source, describe_leftovers(found))
+    return found
 
 
 def keep(sources: "Sequence[Source]", folder: Path | None, quiet: bool, **notes: Any) -> "Ensemble":
@@ -120,7 +155,7 @@ def keep(sources: "Sequence[Source]", folder: Path | None, quiet: bool, **notes:
     from lissom.runs.ensemble import Ensemble
     from lissom.runs.recording import Recording
 
-    protein = sources[0].subject.protein
+    protein = sources[0].protein
     with progress_bar(protein.source, quiet) as show:
 
         def advance(place: int, done: float) -> None:

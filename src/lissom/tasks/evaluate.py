@@ -3,14 +3,11 @@
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from lissom.settings.errors import LissomError
 from lissom.settings.training import check_seed
 from lissom.tasks.batch import Input, protein_from
-
-if TYPE_CHECKING:
-    from lissom.structure.protein import Frames, Protein
+from lissom.tasks.frames import open_frames
 
 
 def evaluate(
@@ -38,40 +35,15 @@ def evaluate(
         None where there are too few frames for it.
     """
     check_seed(seed)
-    protein, frames, is_run = _load(ensemble, top)
-    other = None if reference is None else _load(reference, reference_top or top)
-
+    ours = open_frames(ensemble, top)
+    theirs = None if reference is None else open_frames(reference, reference_top or top)
     states = [states] if isinstance(states, str | PathLike) else states or ()
-    known = [protein_from(state, None, None) for state in states]
 
-    from lissom.metrics.summary import against_states, compare, describe
-    from lissom.structure.matching import match_residues
+    from lissom.metrics.summary import Survey, compare
 
-    matches = [match_residues(protein, state, by_place=True) for state in known]
-    result = describe(protein, frames, is_run, seed)
-    if known:
-        pairs = zip(matches, known, strict=True)
-        result |= against_states(frames, [(ours, one.ca[theirs]) for (ours, theirs), one in pairs])
-    if other is not None:
-        ours, theirs = match_residues(protein, other[0])
-        result |= compare(frames[:, ours], other[1][:, theirs], protein.take(ours), seed)
-        result["reference"] = describe(*other, seed)
+    survey = Survey(ours, seed, [protein_from(state, None, None) for state in states])
+    result = survey.describe()
+    if theirs is not None:
+        other = Survey(theirs, seed)
+        result |= compare(survey, other) | {"reference": other.describe()}
     return result
-
-
-def _load(given: Any, top: str | Path | None) -> "tuple[Protein, Frames, bool]":
-    """The protein, its frames, and whether the protein's own pose is the input of a run."""
-    from lissom.runs.ensemble import Ensemble
-    from lissom.structure.trajectories import from_mdtraj, read_trajectory
-
-    if isinstance(given, str | PathLike):
-        if not Path(given).is_dir():
-            return *read_trajectory(Path(given), None if top is None else Path(top)), False
-        given = Ensemble.load(Path(given))
-    if isinstance(given, Ensemble):
-        return given.protein, given.ca, True
-    if hasattr(given, "xyz") and hasattr(given, "topology"):
-        return *from_mdtraj(given), False
-    raise LissomError(
-        f"cannot evaluate a {type(given).__name__}; give an ensemble, a trajectory or a path"
-    )

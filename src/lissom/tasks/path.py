@@ -7,7 +7,16 @@ from lissom.settings.errors import LissomError
 from lissom.settings.progress import log
 from lissom.settings.sampling import Atoms
 from lissom.settings.states import SAME_STATE, PathSettings
-from lissom.tasks.batch import Chains, Input, free_folder, keep, load_models, protein_from
+from lissom.tasks.batch import (
+    Chains,
+    Input,
+    free_folder,
+    keep,
+    load_models,
+    note_left_out,
+    protein_from,
+    with_atoms,
+)
 
 if TYPE_CHECKING:
     from lissom.runs.ensemble import Ensemble
@@ -28,7 +37,7 @@ def path(
     end_chains: Chains = None,
     model: int | None = None,
     end_model: int | None = None,
-    atoms: Atoms = "ca",
+    atoms: Atoms | None = None,
     weights: str | Path | None = None,
     device: str = "auto",
     overwrite: bool = False,
@@ -70,6 +79,7 @@ def path(
 
     import numpy as np
 
+    from lissom.networks.atom_model import AtomModel
     from lissom.networks.denoiser import Denoiser
     from lissom.networks.device import choose_device
     from lissom.networks.flexibility import Flexibility
@@ -86,9 +96,10 @@ def path(
             f"{second.source}: is the same structure as {first.source} (RMSD {change:.2f} A); "
             "give two different states"
         )
-    networks, hashes = (
-        load_models([Denoiser, Flexibility], weights, device) if paths or weights else ([], {})
+    kinds: list[Any] = [Denoiser, Flexibility] * bool(paths) + [AtomModel] * (
+        (atoms or first.atoms) != "ca"
     )
+    models = load_models(kinds, weights if kinds else None, device)
     match = _describe_match(first, second, given, change)
     smooth = SmoothPath(first, second, settings, choose_device(device))
     if smooth.crossings:
@@ -100,10 +111,11 @@ def path(
         )
     sources: list[Any] = [smooth]
     if paths:
-        wandering = Wandering(smooth, *networks)
+        wandering = Wandering(smooth, *models.networks[:2])
         sources += [RandomPath(wandering, number) for number in range(1, paths + 1)]
-    notes = {"end": describe_input(second), "match": match, "weights_sha256": hashes}
-    return keep(sources, folder, quiet, **notes)
+    sources = with_atoms(sources, atoms, models, second)
+    notes = {"end": describe_input(second), "match": match, "weights_sha256": models.hashes}
+    return keep(sources, folder, quiet, **notes, left_out=note_left_out(first, sources[0].protein))
 
 
 def _describe_match(

@@ -19,7 +19,7 @@ def predict(
     move: str | None = None,
     chains: Chains = None,
     model: int | None = None,
-    atoms: Atoms = "ca",
+    atoms: Atoms | None = None,
     weights: str | Path | None = None,
     device: str = "auto",
     overwrite: bool = False,
@@ -40,8 +40,11 @@ def predict(
     settings = PredictSettings(n, seed, hold, move, atoms)
     batch = Batch(inputs, chains, model, (hold, move), out, overwrite)
 
+    from lissom.networks.atom_model import AtomModel
     from lissom.networks.state_bridge import StateBridge
     from lissom.sampling.predictor import Predictor
 
-    (bridge,), hashes = load_models([StateBridge], weights, device)
-    return batch.run(lambda protein: Predictor(protein, settings, bridge), hashes, quiet)
+    models = load_models([StateBridge, *[AtomModel] * batch.needs_atoms(atoms)], weights, device)
+    return batch.run(
+        lambda protein: Predictor(protein, settings, models.networks[0]), atoms, models, quiet
+    )

@@ -25,7 +25,7 @@ def sample(
     move: str | None = None,
     chains: Chains = None,
     model: int | None = None,
-    atoms: Atoms = "ca",
+    atoms: Atoms | None = None,
     weights: str | Path | None = None,
     device: str = "auto",
     overwrite: bool = False,
@@ -50,7 +50,7 @@ def sample(
         move: The only residues to free.
         chains: Which chains, as ``"A,B"`` or a list. Default: all protein chains.
         model: Which model of a file, counted from 1.
-        atoms: ``ca``: C-alpha atoms.
+        atoms: ``ca``, ``backbone`` or ``all`` heavy atoms. Default: what the input has.
         weights: A model file, or a folder of them, to use in place of the shipped one of its kind.
         device: ``auto``, ``cpu``, ``cuda`` or ``cuda:N``.
         overwrite: Replace earlier results in ``out``.
@@ -69,10 +69,12 @@ def sample(
     ).resolved()
     batch = Batch(inputs, chains, model, (hold, move), out, overwrite)
 
+    from lissom.networks.atom_model import AtomModel
     from lissom.networks.denoiser import Denoiser
     from lissom.networks.flexibility import Flexibility
     from lissom.sampling.sampler import Sampler
 
-    elastic = settings.preset in ("native", "broad")
-    networks, hashes = load_models([Denoiser, Flexibility][: 1 + elastic], weights, device)
-    return batch.run(lambda protein: Sampler(protein, settings, *networks), hashes, quiet)
+    kinds: list[Any] = [Denoiser, Flexibility][: 1 + (settings.preset in ("native", "broad"))]
+    models = load_models(kinds + [AtomModel] * batch.needs_atoms(atoms), weights, device)
+    networks = models.networks[: len(kinds)]
+    return batch.run(lambda protein: Sampler(protein, settings, *networks), atoms, models, quiet)

@@ -8,7 +8,7 @@ from lissom.settings.errors import LissomError, check_choice
 from lissom.settings.progress import progress_bar
 from lissom.settings.training import Network, Schedule
 
-_MINUTES = {"denoiser": 90.0, "flexibility": 20.0, "states": 10.0}
+_MINUTES = {"denoiser": 90.0, "flexibility": 20.0, "states": 10.0, "atoms": 20.0}
 
 
 def train(
@@ -40,9 +40,9 @@ def train(
     Args:
         data: A folder, or for ``states`` a file of pairs, laid out as docs/training.md says.
         out: The folder for the model and its checkpoint.
-        network: The ``denoiser``, the ``flexibility`` network of ``native`` and ``broad``, or the
-            bridge between ``states`` that ``predict`` uses.
-        minutes: Train for this long. With neither this nor ``steps``: 90, 20 or 10, by network.
+        network: The ``denoiser``, the ``flexibility`` network of ``native`` and ``broad``, the
+            bridge between ``states`` that ``predict`` uses, or the model that builds ``atoms``.
+        minutes: Train for this long. With neither this nor ``steps``: 90, 20, 10 or 20.
         steps: Train on this many batches.
         learning_rate: The peak learning rate.
         patience: Stop after this many validations without a gain; a run has 40.
@@ -71,6 +71,7 @@ def train(
 
     from lissom.networks.device import choose_device
     from lissom.networks.model_file import model_path
+    from lissom.training.atoms import AtomMatching, load_crystals
     from lissom.training.chains import load_chains
     from lissom.training.denoising import Denoising
     from lissom.training.evidence import load_evidence
@@ -83,6 +84,9 @@ def train(
         model, objective = _bridge(
             Path(data), recipe, choice, (one_way, fresh, forget), seed, where, quiet
         )
+    elif network == "atoms":
+        objective = AtomMatching(load_crystals(Path(data)))
+        model = objective.untrained(seed)
     else:
         objective = (
             Denoising(*load_chains(Path(data)), where)

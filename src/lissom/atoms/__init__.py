@@ -1,0 +1,1 @@
+"""From C-alphas to all atoms, and on to a force field."""

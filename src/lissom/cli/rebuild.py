@@ -1,0 +1,19 @@
+"""``lissom rebuild``"""
+
+from pathlib import Path
+
+import lissom
+from lissom.cli import options
+
+
+def rebuild(
+    frames: options.Frames,
+    top: options.Top = None,
+    out: options.Out = Path("out"),
+    atoms: options.BuiltAtoms = "all",
+    weights: options.Weights = None,
+    overwrite: options.Overwrite = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Build all heavy atoms on a C-alpha structure or trajectory."""
+    options.show_folder(lissom.rebuild(**locals()), out)

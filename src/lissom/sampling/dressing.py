@@ -1,0 +1,81 @@
+"""Sources of C-alpha frames, with atoms put on them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from lissom.atoms.builder import Builder
+from lissom.atoms.passage import Passage
+from lissom.atoms.skeleton import Pose
+from lissom.networks.atom_model import AtomModel
+from lissom.sampling.subject import Chunk, Job, Source
+from lissom.sampling.workers import one_thread
+from lissom.settings.sampling import Atoms
+from lissom.structure.protein import Protein
+
+RESIDUES_AT_ONCE = 6000
+"""Easing takes many small steps, whose cost is shared among this many residues."""
+
+
+class Dressed:
+    """The frames of ``source``, with the input's atoms carried along. This runs on the CPU."""
+
+    def __init__(self, source: Source, builder: Builder, passage: Passage | None = None) -> None:
+        self._source, self._builder, self._passage = source, builder, passage
+        self.subject, self.command, self.count = source.subject, source.command, source.count
+        self.protein, self._atoms = builder.protein, builder.atoms
+        self._together = max(1, RESIDUES_AT_ONCE // (source.chunk_size * len(self.protein)))
+        self.chunk_size = self._together * source.chunk_size
+
+    def describe(self) -> dict[str, Any]:
+        return {**self._source.describe(), "atoms": self._atoms}
+
+    def jobs(self) -> Iterator[Job]:
+        jobs = iter(self._source.jobs())
+        while some := list(islice(jobs, self._together)):
+            yield partial(self._chunk, some)
+
+    @torch.inference_mode()
+    def _chunk(self, jobs: Sequence[Job]) -> Chunk:
+        chunks, builder, centre = [job() for job in jobs], self._builder, self.subject.centre
+        columns = {k: np.concatenate([one.columns[k] for one in chunks]) for k in chunks[0].columns}
+        ca = torch.tensor(np.concatenate([one.frames for one in chunks]) - centre)
+        if self._passage is None:
+            builder.settle(pose := builder.carried(ca))
+        else:
+            pose = self._passage.pose(ca, torch.tensor(columns["progress"]))
+        x = builder.frames(self._valid(pose, ca))
+        return Chunk(
+            x.numpy() + centre, {**columns, "clashes": builder.contacts.clashes(x).numpy()}
+        )
+
+    def _valid(self, pose: Pose, before: Tensor) -> Pose:
+        """Easing moves C-alphas a little, and they must still obey their constraints."""
+        eased = pose.ca.permute(1, 2, 0).contiguous()
+        ca, _, failing = (
+            x.cpu() for x in self.subject.constraints.repair(eased.to(self.subject.device))
+        )
+        failing |= (eased == before).flatten(1).all(1)
+        return pose._replace(ca=torch.where(failing[:, None, None], before, ca).permute(2, 0, 1))
+
+
+def dress(
+    sources: Iterable[Source], atoms: Atoms, model: AtomModel, end: Protein | None = None
+) -> list[Source]:
+    """Sources of one subject, with these ``atoms``. They are paths if there is an ``end``."""
+    sources = list(sources)
+    subject = sources[0].subject
+    with torch.inference_mode(), one_thread():
+        if end is None:
+            passage, builder = (
+                None,
+                Builder(subject.protein, atoms, model, subject.constraints.held.cpu()),
+            )
+        else:
+            builder = (passage := Passage(subject.protein, end, atoms, model)).builder
+        return [Dressed(source, builder, passage) for source in sources]

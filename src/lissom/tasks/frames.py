@@ -1,0 +1,33 @@
+"""Frames of one protein, from whatever a user has them in."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lissom.settings.errors import LissomError
+
+if TYPE_CHECKING:
+    from lissom.structure.trajectories import Trajectory
+
+
+def open_frames(given: Any, top: str | Path | None) -> "Trajectory":
+    """From a protein, an ensemble, an MDTraj trajectory, a run folder or a file."""
+    from lissom.runs.ensemble import Ensemble
+    from lissom.structure.protein import Protein
+    from lissom.structure.reading import short_name
+    from lissom.structure.trajectories import Trajectory, from_mdtraj, read_trajectory
+
+    if isinstance(given, str | PathLike):
+        if not Path(given).is_dir():
+            return read_trajectory(Path(given), None if top is None else Path(top))
+        given = Ensemble.load(Path(given))
+    if isinstance(given, Ensemble):
+        name = given.folder.name if given.folder else short_name(given.protein.source)
+        return Trajectory(given.protein, given.chunks, name, sampled=True)
+    if isinstance(given, Protein):
+        return Trajectory(given, lambda: iter([given.xyz[None]]), short_name(given.source))
+    if hasattr(given, "xyz") and hasattr(given, "topology"):
+        return from_mdtraj(given)
+    raise LissomError(
+        f"cannot take frames from a {type(given).__name__}; give an ensemble, a trajectory or a path"
+    )

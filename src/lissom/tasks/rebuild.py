@@ -1,0 +1,58 @@
+"""All atoms for a C-alpha structure or trajectory."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lissom.settings.errors import check_choice
+from lissom.settings.sampling import BuiltAtoms, check_size
+from lissom.tasks.batch import free_folder, keep, load_models, note_left_out
+from lissom.tasks.frames import open_frames
+
+if TYPE_CHECKING:
+    from lissom.runs.ensemble import Ensemble
+
+
+def rebuild(
+    frames: Any,
+    *,
+    top: str | Path | None = None,
+    out: str | Path | None = None,
+    atoms: BuiltAtoms = "all",
+    weights: str | Path | None = None,
+    overwrite: bool = False,
+    quiet: bool = False,
+) -> "Ensemble":
+    """Build the heavy atoms that each frame lacks. The frames stay where they lie.
+
+    Args:
+        frames: A ``Protein``, or anything that ``evaluate`` takes.
+        top: The topology of a trajectory file.
+        out: Stream the result to a run folder ``out/<name>``. Default: keep it in memory.
+        atoms: The ``backbone``, or ``all`` heavy atoms.
+        weights: A model of atoms to use in place of the shipped one.
+        overwrite: Replace an earlier result in ``out``.
+        quiet: Show no progress bar.
+
+    Example:
+        >>> import lissom
+        >>> trace = lissom.read(lissom.EXAMPLE).trace
+        >>> lissom.rebuild(trace).xyz.shape
+        (1, 601, 3)
+    """
+    check_choice("atoms", atoms, BuiltAtoms)
+    given = open_frames(frames, top)
+    check_size(len(given.protein), given.protein.source)
+
+    from lissom.networks.atom_model import AtomModel
+    from lissom.sampling.rebuilding import Rebuilding
+
+    folder = free_folder(out, given.name, overwrite)
+    (model,), hashes = load_models([AtomModel], weights, "cpu")
+    source = Rebuilding(given, atoms, model)
+    return keep(
+        [source],
+        folder,
+        quiet,
+        weights_sha256=hashes,
+        left_out=note_left_out(given.protein, source.protein),
+    )
