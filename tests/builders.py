@@ -52,6 +52,7 @@ def lattice(protein, counts, spacing=(27.0, 29.0, 33.0)):
     residues = [one._replace(chain=f"C{k}") for k in range(len(shifts)) for one in protein.residues]
     return replace(
         protein,
+        offsets=None if protein.offsets is None else np.tile(protein.offsets, (len(shifts), 1, 1)),
         ca=np.concatenate([protein.ca + shift for shift in shifts]).astype(np.float32),
         residues=tuple(residues),
         links=np.tile(np.append(protein.links, END), len(shifts))[:-1],
@@ -71,7 +72,7 @@ def with_tail(protein, length):
         for k in range(length)
     ]
     return replace(
-        protein,
+        protein.trace,
         ca=np.concatenate([protein.ca, protein.ca[-1] + steps.cumsum(0)]).astype(np.float32),
         residues=(*protein.residues, *tail),
         links=np.append(protein.links, [BOND] * length),
@@ -113,7 +114,12 @@ def hinged(protein, row, degrees, axis=(0, 0, 1)):
     turn = Rotation.from_rotvec(np.radians(degrees) * np.array(axis) / np.linalg.norm(axis))
     ca = protein.ca.copy()
     ca[row:] = ca[row] + turn.apply(ca[row:] - ca[row])
-    return replace(protein, ca=ca, source="hinged")
+    offsets = protein.offsets
+    if offsets is not None:
+        offsets = offsets.copy()
+        offsets[row:, 2:] = offsets[row:, 2:] @ turn.as_matrix().T
+        offsets[row + 1 :, 0] = offsets[row + 1 :, 0] @ turn.as_matrix().T
+    return replace(protein, ca=ca, offsets=offsets, source="hinged")
 
 
 def write_pairs(path, pairs):

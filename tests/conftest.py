@@ -15,8 +15,15 @@ def _seed():
 
 
 @pytest.fixture(scope="session")
-def ubiquitin():
+def crystal():
+    """Ubiquitin with all its atoms."""
     return lissom.read(lissom.EXAMPLE)
+
+
+@pytest.fixture(scope="session")
+def ubiquitin(crystal):
+    """Its C-alphas."""
+    return crystal.trace
 
 
 @pytest.fixture(scope="session")

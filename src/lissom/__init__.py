@@ -7,12 +7,14 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lissom.settings.errors import LissomError
+from lissom.settings.errors import LissomError, SomeFailed
 from lissom.tasks import points
 from lissom.tasks.evaluate import evaluate
+from lissom.tasks.md import md
 from lissom.tasks.path import path
 from lissom.tasks.predict import predict
 from lissom.tasks.rebuild import rebuild
+from lissom.tasks.relax import relax
 from lissom.tasks.sample import sample
 from lissom.tasks.train import train
 
@@ -26,12 +28,15 @@ __all__ = [
     "Ensemble",
     "LissomError",
     "Protein",
+    "SomeFailed",
     "evaluate",
+    "md",
     "path",
     "points",
     "predict",
     "read",
     "rebuild",
+    "relax",
     "sample",
     "train",
 ]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import lissom
-from lissom.cli import evaluate, path, points, predict, sample, train
+from lissom.cli import dynamics, evaluate, path, points, predict, rebuild, sample, train
 
 
 def test_sample_then_evaluate(command, tmp_path):
@@ -90,6 +90,9 @@ def test_points_train_predict_and_path(command, tmp_path, monkeypatch):
         (evaluate.evaluate, lissom.evaluate),
         (predict.predict, lissom.predict),
         (path.path, lissom.path),
+        (rebuild.rebuild, lissom.rebuild),
+        (dynamics.relax, lissom.relax),
+        (dynamics.md, lissom.md),
         (train.train, lissom.train),
         *(
             (getattr(points, name), getattr(lissom.points, name))

@@ -21,13 +21,13 @@ from lissom.settings.sampling import Atoms
 from lissom.structure.amino_acids import CB, OXT, OXYGEN, SIDE, C
 from lissom.structure.protein import Protein
 
-_CARRIED = (0.6, 1.2)
+_CARRIED = (0.4, 1.0)
 """A plane is carried along while its surroundings change by less than the first, in angstrom, and
 predicted anew from the second."""
-_REACH, _NEAR, _DEEP = 3.6, CLASH + 0.03, 0.8
+_REACH, _NEAR, _DEEP = 3.4, CLASH + 0.03, 0.8
 """Easing watches the pairs within the first. A side chain within the second of another atom is
 repacked: at first, only if they overlap by the third."""
-_ROUNDS, _STEPS = 8, 12
+_ROUNDS, _STRAIN_ROUNDS, _STEPS, _STRAIN = 8, 3, 16, 0.2
 
 
 class Builder:
@@ -149,7 +149,8 @@ class Builder:
             if movable.any():
                 self.packer.repack(part, frame[deep], owners, movable, done)
             if done:
-                going = self._strained(part).index_fill_(0, frame[deep], True)
+                going = self._strained(part) if done < _STRAIN_ROUNDS else active < 0
+                going[frame[deep]] = True
                 if not going.any():
                     break
                 active, part = active[going], part.take(going.nonzero()[:, 0])
@@ -183,7 +184,7 @@ class Builder:
         length = x.view(3, -1)[:, ends].diff(dim=1)[:, 0].norm(dim=0)
         joint = (length - length.clamp(low, high)).abs().view(len(pose.span), -1).amax(1)
         stretch = self.skeleton.peptide_axes(pose.ca, pose.up)[1] - pose.span
-        return (joint > 0.14) | ((stretch * self.skeleton.after).abs().amax(1) > 0.25)
+        return (joint > _STRAIN) | ((stretch * self.skeleton.after).abs().amax(1) > 0.25)
 
     def _planes(self, ca: Tensor) -> Tensor:
         parts = ca.split(max(1, 2048 // ca.shape[1]))

@@ -18,6 +18,7 @@ CLASH = 2.2
 passes through a ring always does."""
 _RADII, _ALPHAS = torch.tensor([1.52, 1.28, 1.25, 1.5]), 3.4
 """Easing parts atoms to the sum of these radii, by element, and C-alphas to this distance."""
+_BAND = 32
 
 
 class Contacts:
@@ -33,31 +34,34 @@ class Contacts:
         step = coo_array((np.ones(ends.shape[1]), tuple(ends)), shape=(len(row),) * 2)
         step = step + step.T + eye_array(len(row))
         i, j = torch.tensor(np.stack(triu(step @ step @ step, 1).nonzero())).long()
-        self._keys, self._limits = (i * len(row) + j).sort().values, torch.zeros(len(i))
+        self._joined, near = np.zeros((len(row), _BAND + 1), bool), j - i < _BAND
+        self._joined[i[near], (j - i)[near]] = True
+        self._keys = torch.cat([(i * len(row) + j)[~near].sort().values, i.new_tensor([2**62])])
+        self._limits = torch.zeros(len(self._keys))
 
     def forgive(self, frame: Tensor) -> None:
         """Let the atoms of one frame, which may hold NaN, stay as near as they are in it."""
         (known,) = frame[:, 0].isfinite().nonzero(as_tuple=True)
-        i, j = known[close_pairs(frame[None, known], _ALPHAS)[1:]]
+        i, j = self._unjoined(known[close_pairs(frame[None, known], _ALPHAS)[1:]])
         length = (frame[i] - frame[j]).norm(dim=1)
-        near = length < self.limits(i, j)
+        near = length < self._limit(i, j)
         # Of equal keys the newest, which is the lowest limit, is found first.
         self._keys, order = torch.cat([(i * self._count + j)[near], self._keys]).sort(stable=True)
         self._limits = torch.cat([length[near] - 0.002, self._limits])[order]
 
-    def limits(self, i: Tensor, j: Tensor) -> Tensor:
-        """How near the atoms ``i < j`` may come; 0 if bonds keep them in place."""
+    def _limit(self, i: Tensor, j: Tensor) -> Tensor:
+        """How near the atoms ``i < j`` may come; 0 if they are joined through a disulfide."""
         usual = torch.where(
             self.alphas[i] & self.alphas[j], _ALPHAS, self._radii[i] + self._radii[j]
         )
-        keys = i * self._count + j
-        place = torch.searchsorted(self._keys, keys).clamp(max=len(self._keys) - 1)
-        return torch.where(self._keys[place] == keys, self._limits[place], usual)
+        keys = (i * self._count + j).numpy()
+        place = torch.from_numpy(self._keys.numpy()[:-1].searchsorted(keys))
+        return torch.where(self._keys[place] == torch.from_numpy(keys), self._limits[place], usual)
 
     def within(self, x: Tensor, cutoff: float) -> tuple[Tensor, Bounds, Tensor]:
         """The frame, the limit and the distance of each unbonded pair within ``cutoff``."""
-        pairs = close_pairs(x, cutoff)
-        low = self.limits(pairs[1], pairs[2])
+        pairs = self._unjoined(close_pairs(x, cutoff))
+        low = self._limit(pairs[1], pairs[2])
         (counted,) = low.nonzero(as_tuple=True)
         pairs, low = pairs[:, counted], low[counted]
         frame, i, j = pairs
@@ -71,3 +75,8 @@ class Contacts:
         """How many each frame has. A forgiven one counts only once it is clearly worse."""
         frame, bounds, length = self.within(x, CLASH)
         return torch.bincount(frame[length < bounds.low - 0.25], minlength=len(x))
+
+    def _unjoined(self, pairs: Tensor) -> Tensor:
+        """Without the pairs (the last two rows) that up to three bonds along the chain join."""
+        *_, i, j = found = pairs.numpy()
+        return torch.from_numpy(found[:, ~self._joined[i, np.minimum(j - i, _BAND)]])

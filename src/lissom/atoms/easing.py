@@ -16,8 +16,9 @@ _PLAY = 0.06
 """A peptide stretches freely by this much, in angstrom."""
 _MOMENTUM, _SHIFT, _TWIST, _SPIN = 0.6, 0.16, 0.12, 0.5
 _LONGEST_SHIFT, _WIDEST_TURN = 0.2, 0.2
-_PASSED_ON = 0.25
-"""The share of a push on a side chain that reaches the main chain; the rest turns its bonds."""
+_JOINTS, _PASSED_ON = 1.5, 0.25
+"""How much stiffer joints are than contacts, and the share of a push on a side chain that reaches
+the main chain; the rest turns its bonds."""
 
 
 class Freedom(NamedTuple):
@@ -133,7 +134,8 @@ def _forces(x: Tensor, bounds: Bounds) -> Tensor:
     ends = bounds.ends[:, broken]
     residues = ends % x[0, 0].numel()
     crowd = torch.bincount(residues.flatten())[residues].amax(0) if len(broken) else broken
-    push = offset[:, broken] * ((excess / length)[broken] * (3 / crowd).clamp(max=1).sqrt())
+    weight = torch.where(bounds.high[broken].isinf(), (3 / crowd).clamp(max=1).sqrt(), _JOINTS)
+    push = offset[:, broken] * ((excess / length)[broken] * weight)
     force = torch.zeros_like(points).index_add_(1, ends.flatten(), torch.cat([push, -push], 1))
     return force.view_as(x)
 

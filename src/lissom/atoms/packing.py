@@ -184,14 +184,15 @@ class Packer:
             if given is not None:
                 known = given[:, slots, 0, places].permute(2, 1, 0)[:, None]
                 score -= 20 * (known - rotamers).square().nansum((-1, -2))
-            local[:, slots, places] = rotamers[score.argmax(1)].permute(2, 1, 0)
+            shift = local[:, CB, None, places] - self.library.betas[kind, :, None, None]
+            local[:, slots, places] = rotamers[score.argmax(1)].permute(2, 1, 0) + shift
 
     def _bridge(self, pose: Pose, wanted: Tensor) -> None:
         """Give each disulfide the two rotamers whose sulfurs come nearest to a bond."""
         if not len(self._bridges):
             return
         placed, rotamers = self._skeleton.place(pose), self.library.rotamers[CYS][:, 0].T
-        options = rotamers[..., None, None].expand(-1, -1, *pose.span.shape)
+        options = (rotamers - self.library.betas[CYS, :, None])[..., None, None] + pose.local[:, CB, None]
         options = torch.where(wanted, options, pose.local[:, CB + 1, None])
         sulfurs, (one, two) = to_world(placed.residues, options) + pose.ca[:, None], self._bridges.T
         betas = placed.x[:, CB, None, None]

@@ -55,13 +55,16 @@ class Placed(NamedTuple):
 
 
 def dot(u: Tensor, v: Tensor) -> Tensor:
-    return (u[0] * v[0]).addcmul_(u[1], v[1]).addcmul_(u[2], v[2])
+    (a, b, c), (d, e, f) = u.unbind(), v.unbind()
+    return (a * d).addcmul_(b, e).addcmul_(c, f)
 
 
 def cross(u: Tensor, v: Tensor) -> Tensor:
-    return torch.stack(
-        [(u[i] * v[j]).addcmul_(u[j], v[i], value=-1) for i, j in ((1, 2), (2, 0), (0, 1))]
-    )
+    if max(u.numel(), v.numel()) < 6000:  # PyTorch's own is quicker to call, and slower to run
+        return torch.linalg.cross(u, v, dim=0)
+    (a, b, c), (d, e, f) = u.unbind(), v.unbind()
+    pairs = (b, f, c, e), (c, d, a, f), (a, e, b, d)
+    return torch.stack([(p * q).addcmul_(r, s, value=-1) for p, q, r, s in pairs])
 
 
 def unit(v: Tensor) -> Tensor:

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from lissom.cli import points
+from lissom.cli.dynamics import md, relax
 from lissom.cli.evaluate import evaluate
 from lissom.cli.path import path
 from lissom.cli.predict import predict
@@ -23,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (sample, predict, path, evaluate, rebuild):
+for command in (sample, predict, path, evaluate, rebuild, relax, md):
     app.command(rich_help_panel="Everyday")(command)
 app.command(rich_help_panel="Research")(train)
 app.add_typer(points.app, name="points", rich_help_panel="Research")

@@ -70,7 +70,8 @@ def close_pairs(x: Tensor, cutoff: float) -> Tensor:
 
     from scipy.spatial import KDTree
 
-    near = [KDTree(points).query_pairs(cutoff, output_type="ndarray") for points in x.cpu().numpy()]
+    trees = (KDTree(points, 24, False, balanced_tree=False) for points in x.cpu().numpy())
+    near = [tree.query_pairs(cutoff, output_type="ndarray") for tree in trees]
     frame = np.repeat(np.arange(batch), [len(pairs) for pairs in near])
     return torch.from_numpy(np.vstack([frame, np.concatenate(near).T])).to(x.device)
 

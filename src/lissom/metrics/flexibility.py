@@ -29,13 +29,13 @@ def some_frames(frames: Tensor, most: int, seed: int) -> Tensor:
     return frames[np.random.default_rng(seed).choice(len(frames), most, replace=False)]
 
 
-def principal_axes(moves: Tensor, seed: int) -> Tensor:
-    """Up to five orthonormal rows ``[components, 3n]``: the directions of most variance."""
+def principal_axes(moves: Tensor, seed: int, count: int = COMPONENTS) -> Tensor:
+    """Up to ``count`` orthonormal rows ``[components, 3n]``: the directions of most variance."""
     flat = some_frames(moves, _MOST_FRAMES, seed).flatten(1).double()
-    variances, mixes = torch.linalg.eigh(flat @ flat.T)
-    real = variances > _STILL**2 * flat.numel()
-    axes = (mixes[:, real].flip(1)[:, :COMPONENTS]).T @ flat
-    return torch.nn.functional.normalize(axes, dim=1).to(moves.dtype)
+    wide = len(flat) < flat.shape[1]
+    variances, mixes = torch.linalg.eigh(flat @ flat.T if wide else flat.T @ flat)
+    axes = mixes[:, variances > _STILL**2 * flat.numel()].flip(1)[:, :count].T
+    return torch.nn.functional.normalize(axes @ flat if wide else axes, dim=1).to(moves.dtype)
 
 
 def overlap(ours: Tensor, theirs: Tensor) -> float | None:

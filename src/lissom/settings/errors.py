@@ -40,3 +40,21 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
             f"{purpose} needs {error.name}, which is not installed; "
             f'run pip install ".[{extra}]" in the folder that Lissom came from'
         ) from error
+
+
+def check_range(name: str, value: float | None, low: float, high: float, unit: str = "") -> None:
+    """Refuse a value that is neither None nor from ``low`` to ``high``."""
+    if value is not None and not low <= value <= high:
+        raise LissomError(f"{name} is {value}; give from {low:g} to {high:,.9g} {unit}".rstrip())
+
+
+class SomeFailed(LissomError):
+    """Part of the work failed, and the rest is done.
+
+    Attributes:
+        result: What the call would have returned, with None for each input that failed.
+    """
+
+    def __init__(self, message: str, result: Any) -> None:
+        super().__init__(message)
+        self.result = result

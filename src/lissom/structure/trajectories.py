@@ -120,7 +120,7 @@ def read_trajectory(path: Path, top: Path | None = None) -> Trajectory:
 
     def stored() -> Iterator[Frames]:
         for xyz, boxes in read_chunks(path, model.atom_count):
-            yield _whole(protein, xyz[:, places], boxes)
+            yield made_whole(protein, xyz[:, places], boxes)
 
     return _checked(replace(protein, source=str(path)), models if own else stored)
 
@@ -142,7 +142,7 @@ def from_mdtraj(trajectory: Any) -> Trajectory:
     )
     model = Model(group_atoms(rows), trajectory.n_atoms, None if boxes is None else boxes[0])
     protein, places = find_protein(model, "trajectory")
-    frames = _whole(protein, xyz[:, places], boxes)
+    frames = made_whole(protein, xyz[:, places], boxes)
     return _checked(protein, lambda: iter([frames]))
 
 
@@ -175,7 +175,8 @@ def _as_frame(model: Protein, first: Protein) -> Frames:
     return np.where(model.present[..., None], model.positions, lent)[first.present]
 
 
-def _whole(protein: Protein, frames: Frames, boxes: NDArray[np.floating] | None) -> Frames:
+def made_whole(protein: Protein, frames: Frames, boxes: NDArray[np.floating] | None) -> Frames:
+    """``frames``, changed in place so that their periodic ``boxes`` split no chain or complex."""
     if boxes is None or not np.isfinite(frames).all():
         return frames
     pieces, bonded = segments(protein.links), protein.links == BOND

@@ -1,5 +1,6 @@
 """Frames of one protein, from whatever a user has them in."""
 
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -30,4 +31,20 @@ def open_frames(given: Any, top: str | Path | None) -> "Trajectory":
         return from_mdtraj(given)
     raise LissomError(
         f"cannot take frames from a {type(given).__name__}; give an ensemble, a trajectory or a path"
+    )
+
+
+def pick_frames(given: "Trajectory", places: Sequence[int]) -> "Trajectory":
+    """Only these frames, in this order."""
+    import numpy as np
+
+    found, seen = {}, 0
+    for chunk in given.chunks():
+        found |= {
+            place: chunk[place - seen].copy() for place in places if 0 <= place - seen < len(chunk)
+        }
+        seen += len(chunk)
+    frames = np.stack([found[place] for place in places])
+    return given._replace(
+        protein=given.protein.at(frames[0]), chunks=lambda: iter([frames]), sampled=False
     )

@@ -10,6 +10,7 @@ from lissom.tasks.frames import open_frames
 
 if TYPE_CHECKING:
     from lissom.runs.ensemble import Ensemble
+    from lissom.structure.trajectories import Trajectory
 
 
 def rebuild(
@@ -55,4 +56,19 @@ def rebuild(
         quiet,
         weights_sha256=hashes,
         left_out=note_left_out(given.protein, source.protein),
+    )
+
+
+def with_all_atoms(given: "Trajectory") -> "Trajectory":
+    """``given``, rebuilt if it lacks an atom or has a modified residue."""
+    from lissom.atoms.given import outline
+    from lissom.networks.atom_model import AtomModel
+    from lissom.sampling.rebuilding import Rebuilding
+
+    shape = outline(given.protein, "all")
+    if shape.residues == given.protein.residues and (shape.present == given.protein.present).all():
+        return given
+    source = Rebuilding(given, "all", *load_models([AtomModel], None, "cpu").networks)
+    return given._replace(
+        protein=source.protein, chunks=lambda: (job().frames for job in source.jobs())
     )

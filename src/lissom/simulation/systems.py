@@ -1,0 +1,132 @@
+"""From heavy atoms to an OpenMM system: hydrogens, solvent, force field and restraints."""
+
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import numpy as np
+import openmm
+import torch
+from openmm import app, unit
+
+from lissom.settings.errors import LissomError, first_line
+from lissom.simulation.topology import HeavyModel
+from lissom.structure.protein import Frames
+
+_FILES = {
+    "explicit": ("amber14-all.xml", "amber14/tip3p.xml"),
+    "implicit": ("amber14-all.xml", "amber14/tip3p.xml", "implicit/gbn2.xml"),
+}
+_PADDING = 1.0
+"""Of water on every side of the protein, in nanometres. OpenMM counts it between two images."""
+KCAL_PER_SQUARE_ANGSTROM = 418.4
+
+
+@cache
+def force_field(solvent: str = "explicit") -> Any:
+    """ff14SB, with TIP3P or GBn2."""
+    return app.ForceField(*_FILES[solvent])
+
+
+def choose_platform(device: str) -> tuple[Any, dict[str, str]]:
+    """OpenMM's platform and its properties, for ``auto``, ``cpu``, ``cuda`` or ``cuda:N``."""
+    found = [openmm.Platform.getPlatform(k) for k in range(openmm.Platform.getNumPlatforms())]
+    by_name = {one.getName().lower(): one for one in sorted(found, key=lambda one: -one.getSpeed())}
+    name, _, index = device.partition(":")
+    if name == "auto":
+        name = next(key for key, one in by_name.items() if _works(one))
+    if name not in by_name or (index and not (name == "cuda" and index.isdecimal())):
+        raise LissomError(f"OpenMM has no device {device!r} here; use auto, {', '.join(by_name)}")
+    if name == "cpu":
+        return by_name[name], {"Threads": str(torch.get_num_threads())}
+    return by_name[name], {"DeviceIndex": index} if index else {}
+
+
+def _works(platform: Any) -> bool:
+    """A GPU's platform is listed whether or not there is such a GPU."""
+    (system := openmm.System()).addParticle(1)
+    try:
+        openmm.Context(system, openmm.VerletIntegrator(0.001), platform)
+    except openmm.OpenMMException:
+        return False
+    return True
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Modeller places hydrogens and ions by Python's own random numbers."""
+    state = random.getstate()
+    random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(state)
+
+
+def protonated(model: HeavyModel, frame: Frames, ph: float, platform: Any) -> Any:
+    """A ``Modeller`` of one frame, with hydrogens."""
+    modeller = app.Modeller(model.topology, model.positions(frame) * unit.nanometer)
+    try:
+        modeller.addHydrogens(force_field(), ph, model.variants, platform)
+    except ValueError as error:
+        raise LissomError(
+            f"{model.protein.source}: ff14SB has no parameters for part of it ({first_line(error)}); "
+            "rename or remove that residue"
+        ) from error
+    return modeller
+
+
+def solvate(modeller: Any, salt: float) -> None:
+    """TIP3P in a dodecahedron, with sodium and chloride that also make it neutral."""
+    modeller.addSolvent(
+        force_field(),
+        padding=2 * _PADDING * unit.nanometer,
+        boxShape="dodecahedron",
+        ionicStrength=salt * unit.molar,
+    )
+
+
+def places_of(model: HeavyModel, topology: Any) -> np.ndarray:
+    """Where a topology that was made from ``model`` has each of the protein's atoms."""
+    index = {(atom.residue.index, atom.name): atom.index for atom in topology.atoms()}
+    return np.array([index[key] for key in model.keys])
+
+
+def restraint(places: np.ndarray, weights: np.ndarray, periodic: bool = False) -> Any:
+    """Springs on these atoms, of stiffness ``stiffness * weight``. ``anchor`` gives their rest."""
+    apart = "periodicdistance(x,y,z,x0,y0,z0)^2" if periodic else "((x-x0)^2+(y-y0)^2+(z-z0)^2)"
+    force = openmm.CustomExternalForce(f"stiffness*weight*{apart}/2")
+    force.addGlobalParameter("stiffness", 0)
+    for name in ("x0", "y0", "z0", "weight"):
+        force.addPerParticleParameter(name)
+    for place, weight in zip(places.tolist(), weights.tolist(), strict=True):
+        force.addParticle(place, [0, 0, 0, weight])
+    force.setForceGroup(1)
+    return force
+
+
+def anchor(force: Any, context: Any, x: np.ndarray, stiffness: float) -> None:
+    """Put all atoms at ``x``, and tie them there by ``stiffness``, in kcal/mol per square A."""
+    for index in range(force.getNumParticles()):
+        place, (*_, weight) = force.getParticleParameters(index)
+        force.setParticleParameters(index, place, [*x[place], weight])
+    force.updateParametersInContext(context)
+    context.setParameter("stiffness", stiffness * KCAL_PER_SQUARE_ANGSTROM)
+    context.setPositions(x)
+
+
+def coordinates(source: Any) -> np.ndarray:
+    """Of a context or a modeller, in nanometres, with molecules whole."""
+    if isinstance(source, app.Modeller):
+        return np.array(source.positions.value_in_unit(unit.nanometer))
+    return np.asarray(
+        source.getState(getPositions=True).getPositions(asNumpy=True) / unit.nanometer
+    )
+
+
+def energy(context: Any) -> float:
+    """The force field's potential energy, without restraints, in kcal/mol."""
+    state = context.getState(getEnergy=True, groups={0})
+    return float(state.getPotentialEnergy() / unit.kilocalorie_per_mole)

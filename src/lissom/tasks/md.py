@@ -1,0 +1,142 @@
+"""Short simulations from some of an ensemble's frames."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lissom.settings.dynamics import TIME, MdSettings, Solvent
+from lissom.settings.errors import LissomError, SomeFailed, check_range, first_line
+from lissom.settings.progress import log, progress_bar
+from lissom.tasks.batch import keep, note_left_out
+from lissom.tasks.frames import open_frames, pick_frames
+from lissom.tasks.rebuild import with_all_atoms
+
+if TYPE_CHECKING:
+    from lissom.runs.ensemble import Ensemble
+    from lissom.sampling.subject import Chunk
+    from lissom.simulation.dynamics import Dynamics
+    from lissom.structure.protein import Protein
+
+
+def md(
+    frames: Any,
+    out: str | Path,
+    k: int = MdSettings.k,
+    *,
+    top: str | Path | None = None,
+    time: float = TIME,
+    temperature: float = MdSettings.temperature,
+    solvent: Solvent = MdSettings.solvent,
+    ph: float = MdSettings.ph,
+    salt: float = MdSettings.salt,
+    equilibration: float = MdSettings.equilibration,
+    interval: float = MdSettings.interval,
+    seed: int = 0,
+    device: str = "auto",
+    overwrite: bool = False,
+    quiet: bool = False,
+) -> "Ensemble":
+    """Prepare an OpenMM system from each of ``k`` diverse frames, and run them.
+
+    The same call resumes, and one with a longer ``time`` extends. If a system fails, the others
+    finish, and ``SomeFailed`` is raised.
+
+    Args:
+        frames: As for ``rebuild``, which first builds any missing atoms.
+        out: The result goes in ``out/<name>_md``, with a folder for each system.
+        k: How many systems; fewer if there are fewer frames.
+        top: The topology of a trajectory file.
+        time: How long to run each, in picoseconds. 0 stops at the prepared systems.
+        temperature: In kelvin.
+        solvent: ``explicit``: TIP3P, ions and PME. ``implicit``: GBn2, for quick runs.
+        ph: Decides the protonation of residues whose names do not.
+        salt: Sodium chloride, in mol/l.
+        equilibration: In picoseconds: half with the protein tied, and half free.
+        interval: Picoseconds between two frames.
+        seed: Seeds the choice of frames, the ions and the thermostat.
+        device: ``auto``, ``cpu``, ``cuda`` or ``cuda:N``, for OpenMM.
+        overwrite: Start afresh, whatever the folder holds.
+        quiet: Show no progress bar.
+
+    Returns:
+        The protein's heavy atoms in every run, one run after another.
+    """
+    settings = MdSettings(k, temperature, solvent, ph, salt, equilibration, interval, seed)
+    check_range("time", time, 0, 1e9, "ps")
+
+    from lissom.metrics.clusters import cluster
+    from lissom.metrics.summary import Survey
+    from lissom.runs.simulations import claim, system_folder
+    from lissom.sampling.replay import Replay
+    from lissom.simulation.dynamics import Dynamics
+    from lissom.simulation.topology import HeavyModel
+
+    given = open_frames(frames, top)
+    survey = Survey(given, seed)
+    chosen = survey.places[cluster(survey.frames, k, seed).centres].tolist()
+    picked = pick_frames(given, chosen)
+    digest = hashlib.sha256(next(picked.chunks()).tobytes() + repr(given.protein.residues).encode())
+    starts, folder = with_all_atoms(picked), Path(out, f"{given.name}_md")
+    model, left_out = HeavyModel(starts.protein), note_left_out(given.protein, starts.protein)
+    runs = [
+        Dynamics(system_folder(folder, n), n, model, settings, device)
+        for n in range(1, len(chosen) + 1)
+    ]
+    claim(
+        folder,
+        {"settings": asdict(settings), "frames": chosen, "sha256": digest.hexdigest()},
+        overwrite,
+    )
+    poses = (frame for chunk in starts.chunks() for frame in chunk)
+    failed = {
+        run.folder.name: why
+        for run, pose in zip(runs, poses, strict=True)
+        if (why := _run(run, pose, time, quiet))
+    }
+    ready = {(n, chosen[n - 1]): run for n, run in enumerate(runs, 1) if run.folder.exists()}
+    summary = f"{folder}: {len(failed)} of {len(runs)} systems failed"
+    if not ready:
+        raise LissomError(f"{summary} ({next(iter(failed.values()))}); check the input for clashes")
+    count, described = (
+        sum(run.count() for run in ready.values()),
+        {**asdict(settings), "time": time},
+    )
+    source = Replay(starts.protein, "md", count, described, _gathered(ready, starts.protein))
+    result = keep([source], folder, quiet, left_out=left_out, failed=failed)
+    if failed:
+        raise SomeFailed(f"{summary} ({', '.join(failed)}); the others are done", result)
+    return result
+
+
+def _run(run: "Dynamics", frame: Any, time: float, quiet: bool) -> str | None:
+    """Prepare and run one system. Gives the cause if that fails."""
+    from openmm import OpenMMException
+
+    try:
+        with progress_bar(f"{run.folder.name}: equilibrating", quiet) as show:
+            run.prepare(frame, show)
+        with progress_bar(f"{run.folder.name}: running", quiet) as show:
+            run.run(time, show)
+    except OpenMMException as error:
+        log.warning("%s: failed: %s", run.folder, first_line(error))
+        return first_line(error)
+    log.info("%s: %s", run.folder, f"has run {time:g} ps" if time else "is ready to run")
+    return None
+
+
+def _gathered(runs: "dict[tuple[int, int], Dynamics]", protein: "Protein") -> "Iterator[Chunk]":
+    import numpy as np
+    import torch
+
+    from lissom.geometry.superposition import carry
+    from lissom.sampling.subject import Chunk
+
+    for (number, start), run in runs.items():
+        for frames, times in run.frames():
+            x = carry(*map(torch.tensor, (frames, protein.alphas(frames), protein.ca)))
+            each = np.ones(len(x), int)
+            yield Chunk(
+                x.numpy(), {"system": number * each, "from_frame": start * each, "time": times}
+            )
