@@ -9,12 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 from lissom.settings.errors import LissomError, SomeFailed
 from lissom.tasks import points
+from lissom.tasks.dataset import dataset
 from lissom.tasks.evaluate import evaluate
+from lissom.tasks.finetune import finetune
+from lissom.tasks.generate import generate
 from lissom.tasks.md import md
 from lissom.tasks.path import path
 from lissom.tasks.predict import predict
 from lissom.tasks.rebuild import rebuild
 from lissom.tasks.relax import relax
+from lissom.tasks.reweight import reweight
 from lissom.tasks.sample import sample
 from lissom.tasks.train import train
 
@@ -29,7 +33,10 @@ __all__ = [
     "LissomError",
     "Protein",
     "SomeFailed",
+    "dataset",
     "evaluate",
+    "finetune",
+    "generate",
     "md",
     "path",
     "points",
@@ -37,6 +44,7 @@ __all__ = [
     "read",
     "rebuild",
     "relax",
+    "reweight",
     "sample",
     "train",
 ]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lissom.processes.diffusions import DIFFUSIONS, SCALE, heat, per_sample, tempering
 from lissom.processes.solvers import FewSteps, PaperSteps, exact_step, seeded_noise
 
-VE, VP = DIFFUSIONS["ve"], DIFFUSIONS["vp"]
+VE, VP = DIFFUSIONS["ve"](), DIFFUSIONS["vp"]()
 
 
 def anneal(solver, diffusion, delta, variance, beta=1.0, start=2.0):
@@ -34,7 +34,7 @@ def closed_form(diffusion, delta, variance, start=2.0):
     [("ve", 0.3, 1.32), ("ve", 0.4, 3.11), ("vp", 0.3, 12.7), ("vp", 0.4, 20.9)],
 )
 def test_noise_levels(sde, delta, noise):
-    assert float(DIFFUSIONS[sde].sigma(torch.tensor(delta))) == pytest.approx(noise, rel=0.006)
+    assert float(DIFFUSIONS[sde]().sigma(torch.tensor(delta))) == pytest.approx(noise, rel=0.006)
 
 
 @given(st.sampled_from([VE, VP]), st.floats(1e-4, 1))

@@ -9,7 +9,7 @@ from lissom.geometry.links import BOND, END, GAP
 from lissom.networks.flexibility import Flexibility, FlexibilitySettings
 from lissom.networks.layout import Layout
 from lissom.training import denoising, motion
-from lissom.training.chains import load_chains
+from lissom.training.chains import Shards
 from lissom.training.evidence import load_evidence
 from lissom.training.loop import CHECKPOINT
 
@@ -20,8 +20,8 @@ def validation_losses(folder):
 
 def test_crops_have_true_bonds_and_also_gaps_and_chain_ends(tmp_path, ubiquitin):
     write_chains(tmp_path, ubiquitin.ca, ubiquitin.sequence)
-    train, validation = load_chains(tmp_path)
-    assert set(train.starts).isdisjoint(validation.starts)
+    train = Shards(tmp_path)
+    assert (len(train.at(0).starts), len(train.validation.starts)) == (5, 1)
     seen = set()
     for seed in range(60):
         ca, _, links = train.crops(np.random.default_rng(seed))
@@ -32,7 +32,7 @@ def test_crops_have_true_bonds_and_also_gaps_and_chain_ends(tmp_path, ubiquitin)
 
 
 def test_a_denoiser_trains_and_then_samples(tmp_path, ubiquitin, command, monkeypatch):
-    monkeypatch.setattr(denoising, "_VALIDATION_BATCHES", 1)
+    monkeypatch.setattr(denoising, "VALIDATION_BATCHES", 1)
     write_chains(tmp_path / "data", ubiquitin.ca, ubiquitin.sequence)
     status, out, _ = command(
         "train", tmp_path / "data", "-o", tmp_path / "model", "--steps", 25, "--learning-rate", 0.02

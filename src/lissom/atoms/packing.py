@@ -192,7 +192,9 @@ class Packer:
         if not len(self._bridges):
             return
         placed, rotamers = self._skeleton.place(pose), self.library.rotamers[CYS][:, 0].T
-        options = (rotamers - self.library.betas[CYS, :, None])[..., None, None] + pose.local[:, CB, None]
+        options = (rotamers - self.library.betas[CYS, :, None])[..., None, None] + pose.local[
+            :, CB, None
+        ]
         options = torch.where(wanted, options, pose.local[:, CB + 1, None])
         sulfurs, (one, two) = to_world(placed.residues, options) + pose.ca[:, None], self._bridges.T
         betas = placed.x[:, CB, None, None]

@@ -11,6 +11,7 @@ from lissom.cli.options import Seed
 
 _ROWS = {
     "frames": "Frames",
+    "effective_size": "Effective sample size",
     "residues": "Residues",
     "validity": "Validity: share of frames with no clash",
     "bond_validity": "Share of frames with every bond whole",
@@ -43,6 +44,9 @@ def evaluate(
         list[Path] | None,
         Option("--state", help="A known state, such as apo or holo; repeat it. Adds TM_ens."),
     ] = None,
+    frame_weights: Annotated[
+        Path | None, Option(help="A table with a weight for each frame, as reweight writes.")
+    ] = None,
     top: Annotated[
         Path | None, Option(help="The topology (PDB, mmCIF or GRO) of whichever needs one.")
     ] = None,
@@ -56,7 +60,13 @@ def evaluate(
 ) -> None:
     """Measure an ensemble's validity, diversity and flexibility, alone or against a reference."""
     result = lissom.evaluate(
-        ensemble, reference, states=states, top=top, reference_top=reference_top, seed=seed
+        ensemble,
+        reference,
+        states=states,
+        frame_weights=frame_weights,
+        top=top,
+        reference_top=reference_top,
+        seed=seed,
     )
     if as_json:
         print(json.dumps(result, allow_nan=False))

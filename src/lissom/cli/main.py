@@ -14,8 +14,9 @@ from lissom.cli.evaluate import evaluate
 from lissom.cli.path import path
 from lissom.cli.predict import predict
 from lissom.cli.rebuild import rebuild
+from lissom.cli.research import generate, reweight
 from lissom.cli.sample import sample
-from lissom.cli.train import train
+from lissom.cli.train import dataset, finetune, train
 from lissom.settings.errors import LissomError
 from lissom.settings.progress import log
 
@@ -26,7 +27,8 @@ app = typer.Typer(
 )
 for command in (sample, predict, path, evaluate, rebuild, relax, md):
     app.command(rich_help_panel="Everyday")(command)
-app.command(rich_help_panel="Research")(train)
+for command in (generate, reweight, dataset, train, finetune):
+    app.command(rich_help_panel="Research")(command)
 app.add_typer(points.app, name="points", rich_help_panel="Research")
 
 

@@ -47,6 +47,15 @@ def sample(
     steps: Annotated[
         int | None, Option(help="Network calls for each frame.", rich_help_panel=_PAPER)
     ] = None,
+    free_energy: Annotated[
+        bool,
+        Option(
+            "--free-energy", help="Add each frame's pseudo free energy.", rich_help_panel=_PAPER
+        ),
+    ] = False,
+    probes: Annotated[
+        int | None, Option(help="For its trace; 0 is exact.", rich_help_panel=_PAPER)
+    ] = None,
     weights: options.Weights = None,
     device: options.Device = "auto",
     overwrite: options.Overwrite = False,

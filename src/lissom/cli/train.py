@@ -1,4 +1,4 @@
-"""``lissom train``"""
+"""``lissom train``, ``finetune`` and ``dataset``"""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,9 +6,11 @@ from typing import Annotated
 import typer
 
 import lissom
+from lissom.cli import options
 from lissom.cli.options import Device, Minutes, Overwrite, Quiet, Seed, TrainingSteps
 from lissom.settings.bridges import Process, Recipe
-from lissom.settings.training import Network, Schedule
+from lissom.settings.datasets import Filters
+from lissom.settings.training import Network, Optimiser, Schedule
 
 _STATES = "For --network states"
 
@@ -21,13 +23,15 @@ def train(
     network: Annotated[Network, typer.Option(help="Which network to train.")] = "denoiser",
     minutes: Minutes = None,
     steps: TrainingSteps = None,
-    learning_rate: Annotated[float, typer.Option(help="The peak rate.")] = Schedule.learning_rate,
+    learning_rate: Annotated[float | None, typer.Option(help="The peak rate.")] = None,
+    optimiser: Annotated[Optimiser, typer.Option(help="Ours, or the SENS paper's.")] = "default",
+    latest_time: Annotated[
+        float | None, typer.Option(help="Train a denoiser on VE times up to this only.")
+    ] = None,
     patience: Annotated[
         int, typer.Option(help="Stop after this many of the 40 validations bring no gain.")
     ] = Schedule.patience,
-    recipe: Annotated[
-        Recipe, typer.Option(help="The fast network, or the paper's.", rich_help_panel=_STATES)
-    ] = "default",
+    recipe: Annotated[Recipe, typer.Option(help="The fast network, or the paper's.")] = "default",
     process: Annotated[
         Process | None, typer.Option(help="Default: brownian.", rich_help_panel=_STATES)
     ] = None,
@@ -56,3 +60,42 @@ def train(
 ) -> None:
     """Train a protein network. The same command resumes a stopped run."""
     print(lissom.train(**locals()))
+
+
+def finetune(
+    frames: options.Frames,
+    out: Annotated[Path, typer.Option("--out", "-o", help="Folder for the models.")],
+    top: options.Top = None,
+    minutes: Minutes = None,
+    steps: TrainingSteps = None,
+    seed: Seed = 0,
+    device: Device = "auto",
+    overwrite: Overwrite = False,
+    quiet: Quiet = False,
+) -> None:
+    """Fit the networks to your own simulation, for sample --weights."""
+    print(lissom.finetune(**locals()))
+
+
+def dataset(
+    folder: Annotated[Path, typer.Argument(help="Holds PDB and mmCIF files, at any depth.")],
+    out: Annotated[Path, typer.Option("--out", "-o", help="Folder for the training set.")],
+    min_length: Annotated[int, typer.Option(help="Fewest residues.")] = Filters.min_length,
+    max_length: Annotated[int, typer.Option(help="Most residues.")] = Filters.max_length,
+    resolution: Annotated[float, typer.Option(help="The worst, in angstrom.")] = Filters.resolution,
+    gaps: Annotated[bool, typer.Option("--gaps", help="Keep the pieces of broken chains.")] = False,
+    missing_atoms: Annotated[
+        bool, typer.Option("--missing-atoms", help="Keep chains that lack atoms.")
+    ] = False,
+    train_until: Annotated[str, typer.Option(help="Last release date.")] = Filters.train_until,
+    validate_until: Annotated[
+        str, typer.Option(help="Last release date.")
+    ] = Filters.validate_until,
+    exclude: Annotated[Path | None, typer.Option(help="A file of entries to leave out.")] = None,
+    workers: Annotated[int | None, typer.Option(help="Default: one for each core.")] = None,
+    overwrite: Overwrite = False,
+    quiet: Quiet = False,
+) -> None:
+    """Turn a folder of structure files into a training set."""
+    lissom.dataset(**locals())
+    print(out)

@@ -16,11 +16,13 @@ from lissom.metrics.contacts import contact_error, contact_probabilities
 from lissom.metrics.diversity import mean_over_pairs, tm_score
 from lissom.metrics.fidelity import js_distances, js_divergence
 from lissom.metrics.reservoir import Reservoir
+from lissom.metrics.weights import check_weights, per_frame, resampled
+from lissom.processes.likelihood import effective_size
 from lissom.structure.matching import match_residues
 from lissom.structure.protein import Protein
 from lissom.structure.trajectories import Trajectory
 
-_RESIDUES_KEPT, _ATOMS_KEPT = 1_000_000, 500_000
+_RESIDUES_KEPT, _ATOMS_KEPT, _DRAWS = 1_000_000, 500_000, 5000
 
 
 class Survey:
@@ -31,7 +33,9 @@ class Survey:
         frames: Their C-alphas.
     """
 
-    def __init__(self, given: Trajectory, seed: int, states: Sequence[Protein] = ()) -> None:
+    def __init__(
+        self, given: Trajectory, seed: int, states: Sequence[Protein] = (), weights: Any = None
+    ) -> None:
         protein = given.protein
         self.protein, self.seed = protein, seed
         pose = torch.tensor(protein.ca)
@@ -43,12 +47,22 @@ class Survey:
         ]
         traces = Reservoir(max(250, _RESIDUES_KEPT // len(protein)), seed)
         whole = Reservoir(max(1, _ATOMS_KEPT // len(protein.xyz)), seed)
-        columns, size = [], max(1, 50_000 // len(protein))
+        columns, size, seen = [], max(1, 50_000 // len(protein)), 0
+        self._weights, repeats = None, None
+        if weights is not None:
+            self._weights = per_frame(weights, "weight", sum(map(len, given.chunks())))
+            check_weights(self._weights, protein.source)
+            repeats = resampled(self._weights, min(_DRAWS, _RESIDUES_KEPT // len(protein)), seed)
         for chunk in given.chunks():
             for frames in np.split(chunk, range(size, len(chunk), size)):
-                traces.add(ca := protein.alphas(frames))
-                whole.add(frames)
-                x = torch.from_numpy(ca)
+                drawn = (
+                    frames
+                    if repeats is None
+                    else frames.repeat(repeats[seen : seen + len(frames)], 0)
+                )
+                traces.add(protein.alphas(drawn))
+                whole.add(drawn)
+                x, seen = torch.from_numpy(protein.alphas(frames)), seen + len(frames)
                 found = [~rules.clashing(x), ~rules.bonds.broken(x), radius_of_gyration(x)]
                 for rows, state in known:
                     found += [
@@ -69,9 +83,9 @@ class Survey:
         result = {
             "frames": columns.shape[1],
             "residues": len(protein),
-            "validity": _mean(columns[0]),
-            "bond_validity": _mean(columns[1]),
-            "radius_of_gyration": _mean(columns[2]),
+            "validity": float(np.average(columns[0].double(), weights=self._weights)),
+            "bond_validity": float(np.average(columns[1].double(), weights=self._weights)),
+            "radius_of_gyration": float(np.average(columns[2].double(), weights=self._weights)),
             "mean_rmsf": _mean(rmsf),
             "div_rmsd": mean_over_pairs(rmsd, x, self.seed),
             "div_tm": None if similarity is None else 1 - similarity,
@@ -83,6 +97,8 @@ class Survey:
                 for i, j, share in zip(contacts.row, contacts.col, contacts.data, strict=True)
             ],
         }
+        if self._weights is not None:
+            result["effective_size"] = effective_size(self._weights)
         if len(columns) > 3:
             scores, (distances, nearest) = columns[3::2].amax(1), columns[4::2].min(1)
             result |= {"tm_ens": _mean(scores), "best_tm": scores.tolist()}

@@ -7,9 +7,11 @@ from torch import Tensor, nn
 
 from lissom.networks.blocks import ChainBlock, ContactBlock, normalise
 from lissom.networks.chain_filter import smooth
+from lissom.networks.egnn import Egnn
 from lissom.networks.features import EDGE_FEATURES, View, look_around
 from lissom.networks.layout import WINDOW, Graph, Layout
 from lissom.networks.model_file import Model
+from lissom.processes.diffusions import SCALE
 from lissom.settings.residues import ALPHABET
 
 NOISE_RANGE = (0.05, 200.0)
@@ -18,7 +20,7 @@ NOISE_RANGE = (0.05, 200.0)
 
 @dataclass(frozen=True)
 class DenoiserSettings:
-    """The size of a denoiser, and the chain spectrum of its training data."""
+    """The size of a denoiser, and what was measured of its training data."""
 
     spectrum: tuple[float, ...]
     stages: int = 2
@@ -28,6 +30,10 @@ class DenoiserSettings:
     chain_width: int = 24
     hidden: int = 128
     nearest: int = 12
+    recipe: str = "default"
+    scale: float = SCALE
+    covariance: tuple[float, ...] = ()
+    """Of one atom's coordinates, row by row. Sampling uses only its trace, which is ``scale``."""
 
 
 class Stage(nn.Module):
@@ -73,6 +79,9 @@ class Denoiser(Model):
 
     def __init__(self, settings: DenoiserSettings) -> None:
         super().__init__(settings)
+        if settings.recipe == "paper":
+            self.paper = Egnn(settings.scale)
+            return
         width = settings.width
         self.embed_types = nn.Embedding(len(ALPHABET), width)
         self.embed_joints = nn.Embedding(9, width)
@@ -100,8 +109,9 @@ class Denoiser(Model):
         centre = x.mean(1, keepdim=True)
         x = x - centre
         estimate, error = smooth(x, sigma, layout.segments, self.settings.spectrum)
+        if self.settings.recipe == "paper":
+            return [self.paper(x, sigma, layout) + centre], error
         graph = layout.graph(estimate, self.settings.nearest)
-
         nodes, gains = self.embed(sigma, types, layout)
         found, noisy, estimate = [], x.flatten(0, 1).T, estimate.flatten(0, 1).T.contiguous()
         deviation, scale = error.flatten(), sigma.repeat_interleave(n)

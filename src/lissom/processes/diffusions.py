@@ -5,6 +5,7 @@ Both are written for ``y = x0 + sigma(t) * noise``, in the data's own unit. The 
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -79,7 +80,11 @@ class VariancePreserving:
         return (x + self.scale * rate.sqrt() * noise) / next_alpha
 
 
-DIFFUSIONS: dict[str, Diffusion] = {"ve": VarianceExploding(), "vp": VariancePreserving()}
+DIFFUSIONS: dict[str, Callable[..., Diffusion]] = {
+    "ve": VarianceExploding,
+    "vp": VariancePreserving,
+}
+"""Each takes the scale."""
 
 
 def heat(x0: Tensor, t: Tensor, diffusion: Diffusion, noise: Tensor) -> Tensor:

@@ -21,8 +21,6 @@ from lissom.settings.errors import LissomError
 from lissom.settings.sampling import SampleSettings
 from lissom.structure.protein import Protein
 
-ATTEMPTS = 12
-"""How often a frame is drawn before the run gives up."""
 _FEWEST_FRAMES = 8
 """The sparse solver of a large protein is much quicker on several frames at once."""
 
@@ -41,7 +39,7 @@ class Heat(Protocol):
 class Sampler:
     """Everything that is worked out once for one protein and one set of resolved settings."""
 
-    command = "sample"
+    command, attempts = "sample", 12
 
     def __init__(
         self,
@@ -53,7 +51,10 @@ class Sampler:
         self.settings, self.denoiser, self.count = settings, denoiser, settings.n
         device = next(denoiser.parameters()).device
         self.subject = Subject(protein, device, settings.seed, settings.hold, settings.move)
-        self.protein, self.diffusion = protein.trace, DIFFUSIONS[settings.sde or "ve"]
+        self.protein, self.diffusion = (
+            protein.trace,
+            DIFFUSIONS[settings.sde or "ve"](denoiser.settings.scale),
+        )
         self.chunk_size = max(self.subject.frames_a_call, _FEWEST_FRAMES)
         with torch.inference_mode(), one_thread():
             self.heat = self._heat(flexibility)
@@ -85,23 +86,32 @@ class Sampler:
         """One chunk, with noise keyed by the seed, the protein, ``index`` and the attempt."""
         count = min(self.chunk_size, self.settings.n - index * self.chunk_size)
         one = self.subject
-        frames, heat = one.start.new_empty(count, *one.start.shape), one.start.new_empty(count)
-        repaired, redrawn = torch.zeros(2, count, dtype=torch.bool, device=one.device)
-        wanted = torch.arange(count, device=one.device)
-        for attempt in range(ATTEMPTS):
-            generator = one.generator(1 + index, attempt)
-            hot, heat[wanted] = self.heat(len(wanted), generator)
-            cold = self._anneal(hot, heat[wanted], generator)
-            frames[wanted], repaired[wanted], failing = one.constraints.repair(cold)
-            if not len(wanted := wanted[failing]):
-                break
-            redrawn[wanted] = True
-        else:
-            raise LissomError(
-                f"{one.protein.source}: no valid frame in {ATTEMPTS} attempts at these settings; "
-                "use less heat, more steps, or hold fewer residues"
+        frames, columns = one.start.new_empty(count, *one.start.shape), dict[str, Tensor]()
+        wanted, redrawn = (
+            torch.arange(count, device=one.device),
+            frames[:, 0, 0].new_zeros(count) > 0,
+        )
+        for attempt in range(self.attempts):
+            frames[wanted], failing, found = self.draw(
+                len(wanted), one.generator(1 + index, attempt)
             )
-        return one.chunk(one.fit(frames), heat=heat, repaired=repaired, redrawn=redrawn)
+            for name, values in found.items():
+                columns.setdefault(name, values.clone())[wanted] = values
+            if not len(wanted := wanted[failing]):
+                return one.chunk(one.fit(frames), **columns, redrawn=redrawn)
+            redrawn[wanted] = True
+        raise LissomError(
+            f"{one.protein.source}: no valid frame in {self.attempts} attempts at these settings; "
+            "use less heat, more steps, or hold fewer residues"
+        )
+
+    def draw(
+        self, count: int, generator: torch.Generator
+    ) -> tuple[Tensor, Tensor, dict[str, Tensor]]:
+        """One attempt: frames, which of them fail, and their columns."""
+        hot, heat = self.heat(count, generator)
+        x, repaired, failing = self.subject.constraints.repair(self._anneal(hot, heat, generator))
+        return x, failing, {"heat": heat, "repaired": repaired}
 
     def _heat(self, flexibility: Flexibility | None) -> Heat:
         settings, one = self.settings, self.subject

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -20,16 +20,27 @@ def in_order(jobs: Iterable[Callable[[], T]], most_at_once: int) -> Iterator[T]:
         return
     with one_thread() as threads:
         workers = min(threads, most_at_once, _MOST_WORKERS)
-        pool, waiting = ThreadPoolExecutor(workers), deque[Future[T]]()
-        try:
-            for job in jobs:
-                waiting.append(pool.submit(job))
-                if len(waiting) > 2 * workers:
-                    yield waiting.popleft().result()
-            while waiting:
+        yield from _in_order(ThreadPoolExecutor(workers), jobs, workers)
+
+
+def in_processes(jobs: Iterable[Callable[[], T]], workers: int | None) -> Iterator[T]:
+    """The same for jobs that hold the interpreter. By default, a process for each core."""
+    if (workers := workers or torch.get_num_threads()) == 1:
+        return (job() for job in jobs)
+    return _in_order(ProcessPoolExecutor(workers), jobs, workers)
+
+
+def _in_order(pool: Executor, jobs: Iterable[Callable[[], T]], workers: int) -> Iterator[T]:
+    waiting = deque[Future[T]]()
+    try:
+        for job in jobs:
+            waiting.append(pool.submit(job))
+            if len(waiting) > 2 * workers:
                 yield waiting.popleft().result()
-        finally:
-            pool.shutdown(cancel_futures=True)
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager

@@ -31,3 +31,11 @@ def staged(target: Path, ours: str = "") -> Iterator[Path]:
         raise LissomError(
             f"{target}: cannot be written ({first_line(error)}); choose another place"
         ) from error
+
+
+def read_text(path: Path) -> str:
+    """A user's text file, with or without a byte-order mark."""
+    try:
+        return path.read_text("utf-8-sig", "replace")
+    except OSError as error:
+        raise LissomError(f"{path}: {first_line(error)}; give the path of a file") from error

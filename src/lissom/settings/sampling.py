@@ -16,6 +16,7 @@ FRAMES = 250
 RESIDUES = range(3, 50_001)
 """The sizes of protein that can be sampled."""
 LARGEST_RMSD = 15.0
+GENERATED, GENERATED_BETA, LONGEST_GENERATED = 10, 1.5, 2000
 MELT_BETA = 0.8
 _BETA_RANGE = (0.1, 100.0)
 
@@ -36,10 +37,14 @@ class SampleSettings:
     hold: str | None = None
     move: str | None = None
     atoms: Atoms | None = None
+    free_energy: bool = False
+    probes: int | None = None
 
     def resolved(self) -> "SampleSettings":
         """These settings, checked, with the preset and the paper's controls filled in."""
         self._check_values()
+        if self.free_energy and (self.preset, self.solver) != ("sens", "ode"):
+            return self._for_free_energy().resolved()
         controls = [name for name in ("sde", "delta", "beta") if getattr(self, name) is not None]
         preset = self.preset or ("sens" if controls else "native")
         if preset in ("native", "broad"):
@@ -56,9 +61,24 @@ class SampleSettings:
             raise LissomError("melt gives each frame its own delta; leave delta out, or use sens")
         delta = self.delta or (0.4 if preset == "sens" else None)
         beta = self.beta or (1.0 if preset == "sens" else MELT_BETA)
-        return replace(self, preset=preset, sde=self.sde or "ve", delta=delta, beta=beta)
+        atoms = "ca" if self.free_energy else self.atoms
+        return replace(
+            self, preset=preset, sde=self.sde or "ve", delta=delta, beta=beta, atoms=atoms
+        )
+
+    def _for_free_energy(self) -> "SampleSettings":
+        if self.preset not in (None, "sens") or self.solver == "paper":
+            raise LissomError(
+                "a free energy needs the preset sens and the solver ode; leave both out"
+            )
+        return replace(self, preset="sens", solver="ode")
 
     def _check_values(self) -> None:
+        check_count("probes", self.probes, least=0)
+        if self.probes is not None and not self.free_energy:
+            raise LissomError("probes belong to the free energy; ask for it with --free-energy")
+        if self.free_energy and (self.hold or self.move or self.atoms not in (None, "ca")):
+            raise LissomError("a free energy is of free C-alphas; leave out hold, move and atoms")
         for name, kind in (("preset", Preset), ("sde", Sde), ("solver", Solver), ("atoms", Atoms)):
             check_choice(name, getattr(self, name), kind)
         check_count("n", self.n)

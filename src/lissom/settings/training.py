@@ -7,6 +7,8 @@ from typing import Literal
 from lissom.settings.errors import LissomError, check_count
 
 Network = Literal["denoiser", "flexibility", "states", "atoms"]
+Optimiser = Literal["default", "paper"]
+FINETUNE_MINUTES, PAPER_RATE = 4.0, 1e-5
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Schedule:
         seed: Seeds the batches.
         plain: Train as the papers do: Adam at a constant rate with no clipping, to the end, and
             keep the last weight average, of decay 0.999.
+        optimiser: With ``paper``, the SENS paper's: Adam, at a rate that rises evenly over the
+            first hundredth of the run and then falls evenly to zero.
     """
 
     steps: int | None = None
@@ -31,6 +35,7 @@ class Schedule:
     patience: int = 10
     seed: int = 0
     plain: bool = False
+    optimiser: Optimiser = "default"
 
     def __post_init__(self) -> None:
         if self.steps is None and self.minutes is None:

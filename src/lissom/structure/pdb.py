@@ -7,10 +7,12 @@ import gemmi
 import numpy as np
 
 from lissom.structure.protein import Residue, one_letter
-from lissom.structure.records import WATERS, Atom, Model, group_atoms
+from lissom.structure.records import WATERS, Atom, Header, Model, group_atoms
 
 _ATOM_LINE = ("ATOM", "HETATM", "ANISOU")
 _NOT_COORDINATES = re.compile(r"^(?:ATOM  |HETATM).{24}(?![-+. \d]{24})", re.MULTILINE)
+_MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
+_REVISED = re.compile(rf"\nREVDAT.{{7}}(\d\d)-({'|'.join(_MONTHS)})-(\d\d)")
 _UNOBSERVED = re.compile(r"^REMARK 465 +(?:\d+ +)?\w{1,3} [\w ] +-?\d+[A-Z]? *$", re.MULTILINE)
 
 
@@ -26,7 +28,7 @@ def pdb_models(text: str) -> Iterator[Model]:
         raise ValueError("it is cut off in the middle of its last line")
     declared = sum(len(entity.full_sequence) for entity in structure.entities)
     _check_complete(text, structure, declared - len(_UNOBSERVED.findall(text)))
-    return _models(structure)
+    return _models(structure, [_date(*found) for found in _REVISED.findall(text)])
 
 
 def cif_models(text: str) -> Iterator[Model]:
@@ -41,7 +43,15 @@ def cif_models(text: str) -> Iterator[Model]:
     )
     unobserved = block.find_values("_pdbx_unobs_or_zero_occ_residues.id")
     _check_complete(text, structure, declared - len(unobserved))
-    return _models(structure)
+    tags = "_pdbx_audit_revision_history.revision_date", "_database_PDB_rev.date"
+    return _models(
+        structure, [day for tag in tags for day in block.find_values(tag) if day[0].isdigit()]
+    )
+
+
+def _date(day: str, month: str, year: str) -> str:
+    """The archive began in 1971."""
+    return f"{19 + (year < '71')}{year}-{_MONTHS.index(month) + 1:02}-{day}"
 
 
 def _check_complete(text: str, structure: gemmi.Structure, declared: int) -> None:
@@ -61,11 +71,15 @@ def _check_complete(text: str, structure: gemmi.Structure, declared: int) -> Non
         raise ValueError("it is cut off in the middle of its last residue")
 
 
-def _models(structure: gemmi.Structure) -> Iterator[Model]:
+def _models(structure: gemmi.Structure, revisions: list[str]) -> Iterator[Model]:
+    entry = dict(structure.info).get("_entry.id", "")
+    header = Header(entry, structure.resolution, min(revisions, default=""))
     box = np.array(structure.cell.orth.mat.tolist()).T if structure.cell.is_crystal() else None
     for model in structure:
         waters = sum(residue.name in WATERS for chain in model for residue in chain)
-        yield Model(group_atoms(_atoms(model)), model.count_atom_sites(), box, waters=waters)
+        yield Model(
+            group_atoms(_atoms(model)), model.count_atom_sites(), box, waters=waters, header=header
+        )
 
 
 def _atoms(model: gemmi.Model) -> list[tuple[Residue, bool, int, Atom]]:

@@ -1,7 +1,7 @@
 """One model of a structure file, reduced to what is needed to find its protein."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +37,15 @@ class Record:
     """Changes at each TER record."""
 
 
+class Header(NamedTuple):
+    """What a file says of its entry, as far as it does."""
+
+    entry: str = ""
+    resolution: float = 0.0
+    released: str = ""
+    """As 2020-04-30."""
+
+
 @dataclass
 class Model:
     """All residues but water, in the order of the file."""
@@ -48,6 +57,7 @@ class Model:
     simulated: bool = False
     """Whether ``box`` is certainly periodic, and not a crystal's cell."""
     waters: int = 0
+    header: Header = field(default_factory=Header)
 
 
 def group_atoms(atoms: Iterable[tuple[Residue, bool, int, Atom]]) -> list[Record]:

@@ -15,6 +15,7 @@ def evaluate(
     reference: Any = None,
     *,
     states: "Iterable[Input] | None" = None,
+    frame_weights: Any = None,
     top: str | Path | None = None,
     reference_top: str | Path | None = None,
     seed: int = 0,
@@ -26,6 +27,7 @@ def evaluate(
             models, or a trajectory file.
         reference: Another of these. Its residues are matched to the ensemble's by sequence.
         states: Known states, such as apo and holo, as proteins or files: adds TM_ens.
+        frame_weights: One for each frame of the ensemble, or a table such as ``reweight`` writes.
         top: The topology of whichever is a trajectory file: PDB, mmCIF or GRO.
         reference_top: The reference's topology, where the two differ.
         seed: Seeds the subsamples on which large ensembles are compared pair by pair.
@@ -41,7 +43,9 @@ def evaluate(
 
     from lissom.metrics.summary import Survey, compare
 
-    survey = Survey(ours, seed, [protein_from(state, None, None) for state in states])
+    survey = Survey(
+        ours, seed, [protein_from(state, None, None) for state in states], frame_weights
+    )
     result = survey.describe()
     if theirs is not None:
         other = Survey(theirs, seed)

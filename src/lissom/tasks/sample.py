@@ -26,6 +26,8 @@ def sample(
     chains: Chains = None,
     model: int | None = None,
     atoms: Atoms | None = None,
+    free_energy: bool = False,
+    probes: int | None = None,
     weights: str | Path | None = None,
     device: str = "auto",
     overwrite: bool = False,
@@ -51,6 +53,8 @@ def sample(
         chains: Which chains, as ``"A,B"`` or a list. Default: all protein chains.
         model: Which model of a file, counted from 1.
         atoms: ``ca``, ``backbone`` or ``all`` heavy atoms. Default: what the input has.
+        free_energy: Add each frame's pseudo free energy. It implies ``sens``, ``ode`` and ``ca``.
+        probes: For its trace; 0 is exact. Default: 2, and exact for up to 12 residues.
         weights: A model file, or a folder of them, to use in place of the shipped one of its kind.
         device: ``auto``, ``cpu``, ``cuda`` or ``cuda:N``.
         overwrite: Replace earlier results in ``out``.
@@ -65,16 +69,33 @@ def sample(
         (5, 76, 3)
     """
     settings = SampleSettings(
-        n, seed, preset, rmsd, sde, delta, beta, solver, steps, hold, move, atoms
+        n,
+        seed,
+        preset,
+        rmsd,
+        sde,
+        delta,
+        beta,
+        solver,
+        steps,
+        hold,
+        move,
+        atoms,
+        free_energy,
+        probes,
     ).resolved()
     batch = Batch(inputs, chains, model, (hold, move), out, overwrite)
 
     from lissom.networks.atom_model import AtomModel
     from lissom.networks.denoiser import Denoiser
     from lissom.networks.flexibility import Flexibility
+    from lissom.sampling.free_energy import FreeEnergySampler
     from lissom.sampling.sampler import Sampler
 
     kinds: list[Any] = [Denoiser, Flexibility][: 1 + (settings.preset in ("native", "broad"))]
-    models = load_models(kinds + [AtomModel] * batch.needs_atoms(atoms), weights, device)
+    models = load_models(kinds + [AtomModel] * batch.needs_atoms(settings.atoms), weights, device)
     networks = models.networks[: len(kinds)]
-    return batch.run(lambda protein: Sampler(protein, settings, *networks), atoms, models, quiet)
+    kind = FreeEnergySampler if free_energy else Sampler
+    return batch.run(
+        lambda protein: kind(protein, settings, *networks), settings.atoms, models, quiet
+    )

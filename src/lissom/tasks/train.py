@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from lissom.settings.bridges import Process, ProcessChoice, Recipe, choose_process
-from lissom.settings.errors import LissomError, check_choice
+from lissom.settings.errors import LissomError, check_choice, check_range
 from lissom.settings.progress import progress_bar
-from lissom.settings.training import Network, Schedule
+from lissom.settings.training import PAPER_RATE, Network, Optimiser, Schedule
 
 _MINUTES = {"denoiser": 90.0, "flexibility": 20.0, "states": 10.0, "atoms": 20.0}
 
@@ -18,7 +18,9 @@ def train(
     network: Network = "denoiser",
     minutes: float | None = None,
     steps: int | None = None,
-    learning_rate: float = Schedule.learning_rate,
+    learning_rate: float | None = None,
+    optimiser: Optimiser = "default",
+    latest_time: float | None = None,
     patience: int = Schedule.patience,
     recipe: Recipe = "default",
     process: Process | None = None,
@@ -44,10 +46,12 @@ def train(
             bridge between ``states`` that ``predict`` uses, or the model that builds ``atoms``.
         minutes: Train for this long. With neither this nor ``steps``: 90, 20, 10 or 20.
         steps: Train on this many batches.
-        learning_rate: The peak learning rate.
+        learning_rate: The peak rate. Default: 0.003, and 0.00001 for the paper's optimiser.
+        optimiser: Muon and Adam by ``default``, or the SENS ``paper``'s Adam and linear schedule.
+        latest_time: For a denoiser, draw VE times evenly from 0 to this, as that paper does.
         patience: Stop after this many validations without a gain; a run has 40.
-        recipe: For ``states``, like those that follow: the ``default`` network, or the ``paper``'s.
-        process: ``brownian`` (the default), ``ou`` or ``fractional``, as in ``points.train``.
+        recipe: For a denoiser or ``states``: the ``default`` network, or the ``paper``'s.
+        process: For ``states``, like those that follow: ``brownian``, ``ou`` or ``fractional``.
         hurst: H, between 0 and 1. It implies ``fractional``.
         components: K, from 1 to 7. It implies ``fractional``.
         noise: The process's scale, in angstrom. Default: 2, and 1 for the paper's recipe.
@@ -62,36 +66,59 @@ def train(
     check_choice("network", network, Network)
     check_choice("recipe", recipe, Recipe)
     choice = choose_process(process, hurst, components, noise)
-    bridging = recipe != "default" or one_way or fresh or forget
-    if network != "states" and (bridging or {process, hurst, components, noise} != {None}):
+    check_choice("optimiser", optimiser, Optimiser)
+    check_range("latest time", latest_time, 0.01, 1)
+    if network != "states" and (
+        one_way or fresh or forget or {process, hurst, components, noise} != {None}
+    ):
         raise LissomError(f"the options of a bridge do not apply to the {network}; leave them out")
+    if network != "denoiser" and latest_time is not None:
+        raise LissomError(f"a latest time does not apply to the {network}; leave it out")
+    if recipe == "paper" and network not in ("denoiser", "states"):
+        raise LissomError(f"neither paper has a network for {network}; leave the recipe out")
     if minutes is None and steps is None:
         minutes = _MINUTES[network]
-    schedule = Schedule(steps, minutes, learning_rate, patience=patience, seed=seed)
+    if learning_rate is None:
+        learning_rate = PAPER_RATE if optimiser == "paper" else Schedule.learning_rate
+    schedule = Schedule(
+        steps, minutes, learning_rate, patience=patience, seed=seed, optimiser=optimiser
+    )
 
     from lissom.networks.device import choose_device
     from lissom.networks.model_file import model_path
+    from lissom.training import denoising
     from lissom.training.atoms import AtomMatching, load_crystals
-    from lissom.training.chains import load_chains
-    from lissom.training.denoising import Denoising
+    from lissom.training.chains import Shards
     from lissom.training.evidence import load_evidence
     from lissom.training.loop import Trainer
     from lissom.training.motion import MotionLikelihood
 
-    where = choose_device(device)
+    where, data = choose_device(device), Path(data)
     objective: Any
     if network == "states":
         model, objective = _bridge(
-            Path(data), recipe, choice, (one_way, fresh, forget), seed, where, quiet
+            data, recipe, choice, (one_way, fresh, forget), seed, where, quiet
         )
-    elif network == "atoms":
-        objective = AtomMatching(load_crystals(Path(data)))
-        model = objective.untrained(seed)
+    elif network == "denoiser":
+        shards, chains = Shards(data), denoising.PAPER_BATCH if recipe == "paper" else None
+        model, name = (
+            denoising.untrained(shards, recipe, seed).to(where),
+            f"{shards.fingerprint}{latest_time or ''}",
+        )
+        objective = denoising.Denoising(
+            shards,
+            shards.validation,
+            where,
+            name,
+            denoising.VALIDATION_BATCHES,
+            chains,
+            latest_time,
+        )
     else:
         objective = (
-            Denoising(*load_chains(Path(data)), where)
-            if network == "denoiser"
-            else MotionLikelihood(*load_evidence(Path(data)), where)
+            AtomMatching(load_crystals(data))
+            if network == "atoms"
+            else MotionLikelihood(*load_evidence(data), where)
         )
         model = objective.untrained(seed)
     Trainer(model, objective, schedule, Path(out)).run(overwrite, quiet)

@@ -1,8 +1,10 @@
 """A training set of C-alpha chains, and the crops that are cut from it."""
 
+import hashlib
+import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
@@ -11,10 +13,11 @@ from numpy.typing import NDArray
 from lissom.geometry.links import BOND, END, GAP, Links
 from lissom.settings.errors import LissomError, first_line
 from lissom.settings.residues import UNKNOWN, encode
-from lissom.training.arrays import check_version
+from lissom.training.arrays import check_version, readable
 
 TRAIN, VALIDATION = 0, 1
-BATCH_RESIDUES = 1920
+BATCH_RESIDUES, ABOUT = 1920, "dataset.json"
+RESIDUES_IN_MEMORY, _VALIDATION_RESIDUES, _STEPS_A_TURN = 4_000_000, 500_000, 500
 CROP_LENGTHS = (
     10,
     16,
@@ -61,11 +64,11 @@ class Chains:
     lengths: NDArray[np.int64]
     weights: NDArray[np.float64]
 
-    def crops(self, rng: np.random.Generator) -> Crops:
+    def crops(self, rng: np.random.Generator, step: int = 0, most: int | None = None) -> Crops:
         """A random batch. One in three has gaps or chain ends; a tenth of the crops no sequence."""
         length = int(rng.choice([n for n in CROP_LENGTHS if n <= self.lengths.max()]))
         rows, links = _cut(length, int(self.lengths.max()) - length, rng)
-        rows = self._place(rows, BATCH_RESIDUES // length, rng)
+        rows = self._place(rows, most or BATCH_RESIDUES // length, rng)
         share_hidden = rng.choice([0.0, 0.15, 1.0], (len(rows), 1), p=[0.8, 0.1, 0.1])
         types = np.where(rng.random(rows.shape) < share_hidden, UNKNOWN, self.types[rows])
         return Crops(self._angstrom(rows), types.astype(np.int64), links)
@@ -108,29 +111,88 @@ def _cut(length: int, spare: int, rng: np.random.Generator) -> tuple[NDArray[np.
     return rows[order], np.append(links, END)[order][:-1]
 
 
-def load_chains(folder: Path) -> tuple[Chains, Chains]:
-    """The training and validation chains of the ``chains-*.npz`` files in ``folder``."""
-    shards = [_read_shard(file) for file in sorted(folder.glob("chains-*.npz"))]
-    if not shards:
-        raise LissomError(f"{folder}: no chains-*.npz here; give the folder of a training set")
-    ca, seq, lengths, cluster, split = (
-        np.concatenate(arrays) for arrays in zip(*shards, strict=True)
-    )
-    types = np.array(encode("".join(map(chr, range(256)))), np.uint8)[seq]
-    starts = np.cumsum(lengths) - lengths
-    _, member, size = np.unique(cluster, return_inverse=True, return_counts=True)
-    weights = size[member] ** -0.5
+class Shards:
+    """The ``chains-*.npz`` files of a folder. Only some are in memory, and those change in turn.
 
-    def part(which: int, name: str) -> Chains:
-        keep = (split == which) & (lengths >= CROP_LENGTHS[0])
-        if not keep.any():
-            raise LissomError(
-                f"{folder}: no {name} chain of {CROP_LENGTHS[0]} residues or more; "
-                f"mark some with split = {which}"
+    Attributes:
+        validation: The validation chains, up to a limit.
+        fingerprint: Changes with the data.
+        about: The scale and covariance, if they were measured.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._files, sizes, clusters, kept = sorted(folder.glob("chains-*.npz")), [], [], []
+        if not self._files:
+            raise LissomError(f"{folder}: no chains-*.npz here; give the folder of a training set")
+        digest = hashlib.sha256()
+        for file in self._files:
+            ca, seq, lengths, cluster, split = _read_shard(file)
+            digest.update(b"".join(part.tobytes() for part in (ca, seq, lengths, split)))
+            sizes.append(lengths[_usable(lengths, split, TRAIN)].sum())
+            clusters.append(cluster)
+            if sum(len(part[0]) for part in kept) < _VALIDATION_RESIDUES:
+                kept.append(_part((ca, seq, lengths, cluster, split), VALIDATION))
+        for which, name in ((TRAIN, "training"), (VALIDATION, "validation")):
+            if not (sum(sizes), sum(len(part[0]) for part in kept))[which]:
+                raise LissomError(
+                    f"{folder}: no {name} chain of {CROP_LENGTHS[0]} residues or more; "
+                    f"mark some with split = {which}, or choose other dates"
+                )
+        self._sizes, self._clusters = (
+            np.array(sizes),
+            np.unique(np.concatenate(clusters), return_counts=True),
+        )
+        self.fingerprint, self.validation = digest.hexdigest()[:16], self._chains(kept)
+        self.about, self._held = _about(folder / ABOUT), dict[int, Chains]()
+
+    def at(self, step: int) -> Chains:
+        """The training chains of this step."""
+        turn = step // _STEPS_A_TURN if self._sizes.sum() > RESIDUES_IN_MEMORY else 0
+        if turn not in self._held:
+            self._held.clear()
+            order = np.random.default_rng(turn).permutation(np.flatnonzero(self._sizes))
+            order = order[self._sizes[order].cumsum() - self._sizes[order] < RESIDUES_IN_MEMORY]
+            self._held[turn] = self._chains(
+                [_part(_read_shard(self._files[k]), TRAIN) for k in sorted(order)]
             )
-        return Chains(ca, types, starts[keep], lengths[keep], weights[keep])
+        return self._held[turn]
 
-    return part(TRAIN, "training"), part(VALIDATION, "validation")
+    def crops(self, rng: np.random.Generator, step: int = 0, most: int | None = None) -> Crops:
+        return self.at(step).crops(rng, step, most)
+
+    def _chains(self, parts: list[tuple[np.ndarray, ...]]) -> Chains:
+        ca, seq, lengths, cluster = map(np.concatenate, zip(*parts, strict=True))
+        types = np.array(encode("".join(map(chr, range(256)))), np.uint8)[seq]
+        names, sizes = self._clusters
+        return Chains(
+            ca,
+            types,
+            np.cumsum(lengths) - lengths,
+            lengths,
+            sizes[names.searchsorted(cluster)] ** -0.5,
+        )
+
+
+def _usable(lengths: np.ndarray, split: np.ndarray, which: int) -> np.ndarray:
+    return (split == which) & (lengths >= CROP_LENGTHS[0])
+
+
+def _part(shard: tuple[np.ndarray, ...], which: int) -> tuple[np.ndarray, ...]:
+    ca, seq, lengths, cluster, split = shard
+    rows = np.repeat(keep := _usable(lengths, split, which), lengths)
+    return ca[rows], seq[rows], lengths[keep], cluster[keep]
+
+
+def _about(file: Path) -> dict[str, Any]:
+    if not file.exists():
+        return {}
+    with readable(file):
+        about = json.loads(file.read_text(encoding="utf-8"))
+        check_version(file, about["format_version"])
+        return {
+            "scale": about["scale"],
+            "covariance": tuple(np.ravel(about["covariance"]).tolist()),
+        }
 
 
 def _read_shard(file: Path) -> tuple[np.ndarray, ...]:

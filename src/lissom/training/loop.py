@@ -98,6 +98,10 @@ class Trainer(Generic[M]):
             log.info("stopped early: no gain in %d checks", schedule.patience)
         return self.best
 
+    def record(self) -> dict[str, Any]:
+        """What a model file says of this run."""
+        return {**self._identity(), "history": asdict(self.history)}
+
     def _done(self) -> float:
         return self.schedule.done(self.history.steps, self.history.seconds)
 
@@ -105,7 +109,7 @@ class Trainer(Generic[M]):
         """Muon for the inner matrices; Adam for tables, biases and thin layers."""
         rate = self.schedule.learning_rate
         free = {one: None for one in self.model.parameters() if one.requires_grad}
-        if self.schedule.plain:
+        if self.schedule.plain or self.schedule.optimiser == "paper":
             return [torch.optim.Adam(list(free), rate, fused=_FUSED)]
         layers = (layer for layer in self.model.modules() if isinstance(layer, nn.Linear | Linears))
         matrices = (layer.weight for layer in layers if layer.weight in free)
@@ -123,6 +127,8 @@ class Trainer(Generic[M]):
         # The average spans a fiftieth of the steps so far, or in a plain run up to 1,000 of them.
         warming = max(step / 50, 10 * done)
         rate, share = min(warming, 1, (1 - done) / 0.6), min(1, 50 / step)
+        if schedule.optimiser == "paper":
+            rate = min(max(done, 1e-4) / 0.01, (1 - done) / 0.99)
         if schedule.plain:
             rate, share = 1, max(0.001, 9 / (10 + step))
         if schedule.plain or nn.utils.clip_grad_norm_(self.model.parameters(), 1.0).isfinite():
@@ -151,8 +157,7 @@ class Trainer(Generic[M]):
         if self.folder is None:
             return
         if improved:
-            record = {**self._identity(), "history": asdict(history)}
-            save_model(self.best, model_path(type(self.model), self.folder), record)
+            save_model(self.best, model_path(type(self.model), self.folder), self.record())
         state = {
             "format_version": _CHECKPOINT_VERSION,
             "identity": self._identity(),

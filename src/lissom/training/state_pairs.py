@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from lissom.geometry.links import Links, find_links
 from lissom.geometry.superposition import rmsd, superpose
 from lissom.settings.errors import LissomError
+from lissom.settings.files import read_text
 from lissom.settings.progress import log
 from lissom.structure.kinship import families
 from lissom.structure.matching import align, two_states
@@ -130,8 +131,7 @@ def _mined(file: Path) -> Iterator[StatePair]:
 
 def _listed(table: Path) -> Iterator[StatePair]:
     """The pairs of a table whose columns ``start`` and ``end`` hold paths from its folder."""
-    with readable(table):
-        (_, header), *rows = split_rows(table.read_text("utf-8-sig", "replace")) or [(0, [])]
+    (_, header), *rows = split_rows(read_text(table)) or [(0, [])]
     header = [name.lower() for name in header]
     if not {"start", "end"} <= set(header):
         raise LissomError(f"{table}: has no columns start and end; name them in its first line")

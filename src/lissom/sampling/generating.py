@@ -1,0 +1,52 @@
+"""Structures from pure noise."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from lissom.networks.denoiser import NOISE_RANGE, Denoiser
+from lissom.sampling.sampler import Heat, Sampler
+from lissom.sampling.workers import one_thread
+from lissom.settings.residues import encode
+from lissom.settings.sampling import SampleSettings
+from lissom.structure.amino_acids import STANDARD_NAMES
+from lissom.structure.protein import Protein, Residue
+
+
+@dataclass(frozen=True)
+class PureNoise:
+    """Gaussian clouds as ``like`` ``[n, 3]`` is shaped."""
+
+    like: Tensor
+    hottest: float = NOISE_RANGE[1]
+
+    def __call__(self, count: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
+        noise = torch.randn(count, *self.like.shape, generator=generator, device=self.like.device)
+        return self.hottest * (noise - noise.mean(1, keepdim=True)), noise.new_full(
+            (count,), self.hottest
+        )
+
+
+class Generator(Sampler):
+    """The first structure stands in for an input: the others are superposed on it."""
+
+    command = "generate"
+
+    def _heat(self, flexibility: object) -> Heat:
+        return PureNoise(self.subject.start)
+
+
+def generator(sequence: str, settings: SampleSettings, denoiser: Denoiser) -> Generator:
+    """For one chain of this ``sequence``."""
+    names = [STANDARD_NAMES[kind] for kind in encode(sequence)]
+    residues = tuple(Residue("A", number, "", name) for number, name in enumerate(names, 1))
+    turns = np.radians(100) * np.arange(len(names))
+    helix = np.stack([2.3 * np.cos(turns), 2.3 * np.sin(turns), 0.86 * turns], 1).astype(np.float32)
+    stand_in = Protein(
+        helix, residues, np.zeros(len(names) - 1, np.int64), source=f"generated_{len(names)}"
+    )
+    with one_thread():
+        first = Generator(stand_in, settings, denoiser).chunk(0).frames[0]
+    return Generator(replace(stand_in, ca=first - first.mean(0)), settings, denoiser)
