@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
-from references import as_protein
+from references import as_ensemble, as_protein
 
 import lissom
 from lissom.training.state_pairs import read_arrays
@@ -27,7 +27,7 @@ METHODS = {
 
 
 def tm_ens(frames, states):
-    ensemble = lissom.Ensemble(states[0], frames, {"frame": np.arange(len(frames))}, {})
+    ensemble = as_ensemble(states[0], frames)
     return lissom.evaluate(ensemble, states=states)
 
 

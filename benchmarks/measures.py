@@ -17,7 +17,7 @@ from lissom.geometry.superposition import rmsd
 from lissom.metrics.diversity import mean_over_pairs, tm_score
 
 if __name__ == "__main__":
-    ensemble = lissom.sample(sys.argv[1], 100, preset="sens")
+    ensemble = lissom.sample(sys.argv[1], 100, preset="sens", atoms="ca")
     x, trajectory, sequence = (
         torch.tensor(ensemble.ca),
         ensemble.to_mdtraj(),

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from references import as_protein
+from references import as_ensemble, as_protein
 
 import lissom
 from lissom.geometry.superposition import rmsd, superpose
@@ -63,7 +63,7 @@ def timed(first, second):
         frames = np.float32(job())
         seconds = time.perf_counter() - began
         left = rmsd(torch.tensor(frames[-1]), torch.tensor(end.ca))
-        ensemble = lissom.Ensemble(start, frames, {"frame": np.arange(len(frames))}, {})
+        ensemble = as_ensemble(start, frames)
         whole = lissom.evaluate(ensemble)["bond_validity"]
         print(f"| {name} | {seconds:.2f} | {len(frames)} | {left:.2f} | {whole:.2f} |")
 

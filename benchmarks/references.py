@@ -22,6 +22,10 @@ def as_protein(ca, sequence):
     return lissom.Protein(ca.astype(np.float32), residues, links)
 
 
+def as_ensemble(protein, frames):
+    return lissom.Ensemble(protein, np.float32(frames), {"frame": np.arange(len(frames))}, {})
+
+
 def references(folder, wanted):
     """The kind, start and plain frames of each ensemble whose row of the index is ``wanted``."""
     with (folder / "index.csv").open() as index:

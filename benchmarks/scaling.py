@@ -57,7 +57,7 @@ def command(*arguments):
 
 
 def main(path):
-    unit = lissom.read(path)
+    unit = lissom.read(path).trace
     unit = unit.take(unit.chains[0][:300])
     with tempfile.TemporaryDirectory() as scratch:
         # The commands run first, while this process is small: a child inherits its peak memory.

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import lissom
-from lissom.cli import dynamics, evaluate, path, points, predict, rebuild, sample, train
+from lissom.cli import dynamics, evaluate, path, points, predict, rebuild, research, sample, train
 
 
 def test_sample_then_evaluate(command, tmp_path):
@@ -93,6 +93,10 @@ def test_points_train_predict_and_path(command, tmp_path, monkeypatch):
         (rebuild.rebuild, lissom.rebuild),
         (dynamics.relax, lissom.relax),
         (dynamics.md, lissom.md),
+        (research.generate, lissom.generate),
+        (research.reweight, lissom.reweight),
+        (train.dataset, lissom.dataset),
+        (train.finetune, lissom.finetune),
         (train.train, lissom.train),
         *(
             (getattr(points, name), getattr(lissom.points, name))

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from lissom.networks.denoiser import NOISE_RANGE, Denoiser
+from lissom.networks.denoiser import Denoiser
 from lissom.sampling.sampler import Heat, Sampler
 from lissom.sampling.workers import one_thread
 from lissom.settings.residues import encode
@@ -14,13 +14,17 @@ from lissom.settings.sampling import SampleSettings
 from lissom.structure.amino_acids import STANDARD_NAMES
 from lissom.structure.protein import Protein, Residue
 
+_CLOUD, _STEPS = 3.3, 32
+"""The first noise is this many angstrom times the root of the length. From more, chains come out
+looser than the validation chains are."""
+
 
 @dataclass(frozen=True)
 class PureNoise:
     """Gaussian clouds as ``like`` ``[n, 3]`` is shaped."""
 
     like: Tensor
-    hottest: float = NOISE_RANGE[1]
+    hottest: float
 
     def __call__(self, count: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
         noise = torch.randn(count, *self.like.shape, generator=generator, device=self.like.device)
@@ -35,7 +39,10 @@ class Generator(Sampler):
     command = "generate"
 
     def _heat(self, flexibility: object) -> Heat:
-        return PureNoise(self.subject.start)
+        return PureNoise(self.subject.start, _CLOUD * len(self.protein) ** 0.5)
+
+    def _default_steps(self) -> int:
+        return super()._default_steps() if self.settings.solver == "paper" else _STEPS
 
 
 def generator(sequence: str, settings: SampleSettings, denoiser: Denoiser) -> Generator:

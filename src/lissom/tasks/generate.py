@@ -1,5 +1,6 @@
 """New structures, from pure noise."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -63,7 +64,7 @@ def generate(
         "steps": steps,
         "atoms": atoms,
     }
-    settings = SampleSettings(n, seed, delta=1.0, **options).resolved()
+    settings = replace(SampleSettings(n, seed, **options).resolved(), preset=None, delta=None)
     letters = letters or "X" * (length or 0)
     folder = free_folder(out, f"generated_{len(letters)}", overwrite)
 
