@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lissom.settings.errors import LissomError, SomeFailed
-from lissom.tasks import points
+from lissom.tasks import plots, points
+from lissom.tasks.cluster import cluster
 from lissom.tasks.dataset import dataset
 from lissom.tasks.evaluate import evaluate
 from lissom.tasks.finetune import finetune
@@ -18,6 +19,7 @@ from lissom.tasks.path import path
 from lissom.tasks.predict import predict
 from lissom.tasks.rebuild import rebuild
 from lissom.tasks.relax import relax
+from lissom.tasks.report import report
 from lissom.tasks.reweight import reweight
 from lissom.tasks.sample import sample
 from lissom.tasks.train import train
@@ -33,17 +35,20 @@ __all__ = [
     "LissomError",
     "Protein",
     "SomeFailed",
+    "cluster",
     "dataset",
     "evaluate",
     "finetune",
     "generate",
     "md",
     "path",
+    "plots",
     "points",
     "predict",
     "read",
     "rebuild",
     "relax",
+    "report",
     "reweight",
     "sample",
     "train",

@@ -21,11 +21,13 @@ def relax(
     ] = STIFFNESS,
     ph: Ph = PH,
     device: options.Device = "auto",
+    format: options.Format = "xtc",
+    report: options.Report = True,
     overwrite: options.Overwrite = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Minimise each frame with OpenMM, with its atoms restrained."""
-    options.show_folder(lissom.relax(**locals()), out)
+    options.show_folders(lissom.relax, locals())
 
 
 def md(
@@ -48,4 +50,4 @@ def md(
     quiet: options.Quiet = False,
 ) -> None:
     """Prepare and run short simulations with OpenMM. The same command resumes them."""
-    options.show_folder(lissom.md(**locals()), out)
+    options.show_folders(lissom.md, locals())

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import lissom
-from lissom.cli.options import Seed
+from lissom.cli import options
 
 _ROWS = {
     "frames": "Frames",
@@ -38,8 +38,8 @@ _NEAREST = {"best_tm": "best TM-score", "best_rmsd": "lowest RMSD, A", "nearest_
 
 
 def evaluate(
-    ensemble: Annotated[Path, Argument(help="A run folder, a trajectory, or a file of models.")],
-    reference: Annotated[Path | None, Option(help="Another of these, to compare with.")] = None,
+    ensemble: options.Frames,
+    reference: options.Reference = None,
     states: Annotated[
         list[Path] | None,
         Option("--state", help="A known state, such as apo or holo; repeat it. Adds TM_ens."),
@@ -47,27 +47,19 @@ def evaluate(
     frame_weights: Annotated[
         Path | None, Option(help="A table with a weight for each frame, as reweight writes.")
     ] = None,
-    top: Annotated[
-        Path | None, Option(help="The topology (PDB, mmCIF or GRO) of whichever needs one.")
+    top: options.Top = None,
+    reference_top: options.ReferenceTop = None,
+    out: Annotated[
+        Path | None, Option("--out", "-o", help="Also write the report, in a folder in here.")
     ] = None,
-    reference_top: Annotated[
-        Path | None, Option(help="The reference's topology, where the two differ.")
-    ] = None,
-    seed: Seed = 0,
+    seed: options.Seed = 0,
+    overwrite: options.Overwrite = False,
     as_json: Annotated[
         bool, Option("--json", help="Print JSON, with each residue's RMSF and each contact.")
     ] = False,
 ) -> None:
     """Measure an ensemble's validity, diversity and flexibility, alone or against a reference."""
-    result = lissom.evaluate(
-        ensemble,
-        reference,
-        states=states,
-        frame_weights=frame_weights,
-        top=top,
-        reference_top=reference_top,
-        seed=seed,
-    )
+    result = lissom.evaluate(**{key: value for key, value in locals().items() if key != "as_json"})
     if as_json:
         print(json.dumps(result, allow_nan=False))
         return

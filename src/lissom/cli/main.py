@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from lissom.cli import points
+from lissom.cli.analysis import cluster, report
 from lissom.cli.dynamics import md, relax
 from lissom.cli.evaluate import evaluate
 from lissom.cli.path import path
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (sample, predict, path, evaluate, rebuild, relax, md):
+for command in (sample, predict, path, evaluate, report, cluster, rebuild, relax, md):
     app.command(rich_help_panel="Everyday")(command)
 for command in (generate, reweight, dataset, train, finetune):
     app.command(rich_help_panel="Research")(command)

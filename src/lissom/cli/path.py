@@ -39,8 +39,10 @@ def path(
     atoms: options.WhichAtoms = None,
     weights: options.Weights = None,
     device: options.Device = "auto",
+    format: options.Format = "xtc",
+    report: options.Report = True,
     overwrite: options.Overwrite = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Draw the way from one state of a protein to another."""
-    options.show_folder(lissom.path(**locals()), out)
+    options.show_folders(lissom.path, locals())

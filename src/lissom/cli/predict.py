@@ -22,9 +22,12 @@ def predict(
     atoms: options.WhichAtoms = None,
     weights: options.Weights = None,
     device: options.Device = "auto",
+    format: options.Format = "xtc",
+    report: options.Report = True,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     overwrite: options.Overwrite = False,
     quiet: options.Quiet = False,
 ) -> None:
     """List candidates for each structure's other state, best first."""
-    for ensemble in lissom.predict(**locals()):
-        options.show_folder(ensemble, out)
+    options.show_folders(lissom.predict, locals())

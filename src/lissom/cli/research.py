@@ -23,11 +23,13 @@ def generate(
     atoms: Annotated[Atoms, Option(help="Which heavy atoms.")] = "ca",
     weights: options.Weights = None,
     device: options.Device = "auto",
+    format: options.Format = "xtc",
+    report: options.Report = True,
     overwrite: options.Overwrite = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Draw protein-like chains from pure noise."""
-    options.show_folder(lissom.generate(**locals()), out)
+    options.show_folders(lissom.generate, locals())
 
 
 def reweight(

@@ -58,9 +58,12 @@ def sample(
     ] = None,
     weights: options.Weights = None,
     device: options.Device = "auto",
+    format: options.Format = "xtc",
+    report: options.Report = True,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     overwrite: options.Overwrite = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Sample an ensemble from each structure, and print where it is."""
-    for ensemble in lissom.sample(**locals()):
-        options.show_folder(ensemble, out)
+    options.show_folders(lissom.sample, locals())

@@ -28,6 +28,9 @@ def train(
     latest_time: Annotated[
         float | None, typer.Option(help="Train a denoiser on VE times up to this only.")
     ] = None,
+    batches: Annotated[
+        int | None, typer.Option(help="How many make a step. Default: one for each process.")
+    ] = None,
     patience: Annotated[
         int, typer.Option(help="Stop after this many of the 40 validations bring no gain.")
     ] = Schedule.patience,

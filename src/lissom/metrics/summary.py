@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -73,19 +74,30 @@ class Survey:
         self._columns, self._atoms = torch.cat(columns, 1), torch.from_numpy(whole.kept()[1])
         self.places, frames = traces.kept()
         self.frames = torch.from_numpy(frames)
+        if repeats is not None:
+            self.places = np.repeat(np.arange(len(repeats)), repeats)[self.places]
+
+    @cached_property
+    def rmsf(self) -> Tensor:
+        return flexibility.rmsf(fluctuations(self.frames)[1])
+
+    def validity(self) -> dict[str, Any]:
+        """The measures that are of every frame, however many there are."""
+        means = np.average(self._columns[:3].double(), 1, self._weights).tolist()
+        names = "validity", "bond_validity", "radius_of_gyration"
+        return {
+            "frames": self._columns.shape[1],
+            "residues": len(self.protein),
+            **dict(zip(names, means, strict=True)),
+        }
 
     def describe(self) -> dict[str, Any]:
         """The ensemble by itself, and beside the known states."""
-        x, protein, columns = self.frames, self.protein, self._columns
-        rmsf = flexibility.rmsf(fluctuations(x)[1])
+        x, protein, columns, rmsf = self.frames, self.protein, self._columns, self.rmsf
         contacts = contact_probabilities(x, protein.links).tocoo()
         similarity = mean_over_pairs(tm_score, x, self.seed)
         result = {
-            "frames": columns.shape[1],
-            "residues": len(protein),
-            "validity": float(np.average(columns[0].double(), weights=self._weights)),
-            "bond_validity": float(np.average(columns[1].double(), weights=self._weights)),
-            "radius_of_gyration": float(np.average(columns[2].double(), weights=self._weights)),
+            **self.validity(),
             "mean_rmsf": _mean(rmsf),
             "div_rmsd": mean_over_pairs(rmsd, x, self.seed),
             "div_tm": None if similarity is None else 1 - similarity,

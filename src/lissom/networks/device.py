@@ -1,7 +1,10 @@
 """Where tensors live."""
 
+import os
+
 import torch
 
+from lissom.settings.cores import allowance
 from lissom.settings.errors import LissomError
 
 
@@ -10,10 +13,14 @@ def choose_device(name: str) -> torch.device:
     count = torch.cuda.device_count() if name != "cpu" and torch.cuda.is_available() else 0
     if name == "auto":
         name = "cuda" if count else "cpu"
+    if name == "cuda" and "LOCAL_RANK" in os.environ:  # torchrun gives each process a GPU
+        name = f"cuda:{os.environ['LOCAL_RANK']}"
     present = ["cpu", *["cuda"][:count], *(f"cuda:{index}" for index in range(count))]
     if name not in present:
         raise LissomError(f"no device {name!r} on this machine; use auto, {', '.join(present)}")
     # Once glibc has freed a large block it keeps smaller ones for reuse. Without this it returns
     # each layer's output to the system and faults it in again, which costs a third of the time.
     torch.empty(31 * 2**20, dtype=torch.uint8)
+    if torch.get_num_threads() > allowance():
+        torch.set_num_threads(allowance())
     return torch.device(name)

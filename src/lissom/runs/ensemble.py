@@ -1,16 +1,25 @@
 """The ensemble that users hold."""
 
+import html
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lissom.metrics.summary import Survey
+from lissom.reporting.analysis import Analysis
+from lissom.reporting.page import page
 from lissom.runs import folder as run_folder
 from lissom.runs.folder import Table
+from lissom.runs.recording import Recording
+from lissom.sampling.replay import Replay
+from lissom.sampling.subject import Chunk
+from lissom.settings.outputs import Formats, Outputs
 from lissom.structure.protein import Frames, Protein
-from lissom.structure.trajectories import to_mdtraj
+from lissom.structure.reading import short_name
+from lissom.structure.trajectories import Trajectory, from_mdtraj, to_mdtraj
 
 
 class Ensemble:
@@ -60,12 +69,20 @@ class Ensemble:
             return iter([self.xyz])
         return run_folder.read_frames(self._file, len(self.protein.xyz), len(self))
 
-    def save(self, folder: str | Path, *, overwrite: bool = False) -> Path:
-        """Write a run folder, whole or not at all, and return its path."""
-        folder = Path(folder)
-        run_folder.check_free(folder, overwrite)
-        run_folder.write(folder, self.protein, self.record["command"], [self, *self.paths])
-        return folder
+    def save(
+        self,
+        folder: str | Path,
+        *,
+        format: Formats = "xtc",
+        report: bool = True,
+        overwrite: bool = False,
+    ) -> Path:
+        """Write a run folder, whole or not at all, and return its path. Options are ``sample``'s."""
+        outputs, parts = Outputs.choose(format, report), [self, *self.paths]
+        run_folder.write(
+            Path(folder), self.protein, self.record["command"], parts, outputs, overwrite
+        )
+        return Path(folder)
 
     @classmethod
     def load(cls, folder: str | Path) -> "Ensemble":
@@ -75,6 +92,47 @@ class Ensemble:
         first.paths = others
         return first
 
+    @classmethod
+    def later(cls, folder: Path) -> "Ensemble":
+        """A run folder that is opened when it is first used, so that thousands cost no memory."""
+        ensemble = cls.__new__(cls)
+        ensemble.folder = folder.absolute()
+        return ensemble
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if set(vars(self)) != {"folder"} or name.startswith("__"):
+                raise AttributeError(f"an Ensemble has no attribute {name!r}")
+            vars(self).update(vars(self.load(self.folder)))
+            return getattr(self, name)
+
     def to_mdtraj(self) -> Any:
         """An ``mdtraj.Trajectory``, which is in nanometres."""
         return to_mdtraj(self.protein, self.xyz)
+
+    @classmethod
+    def from_mdtraj(cls, trajectory: Any) -> "Ensemble":
+        """The protein's heavy atoms, made whole. The first frame stands for the input."""
+        given = from_mdtraj(trajectory)
+        source = Replay(
+            given.protein,
+            "from_mdtraj",
+            len(trajectory),
+            {},
+            (Chunk(x, {}) for x in given.chunks()),
+        )
+        recording = Recording(source, lambda done: None)
+        return cls(
+            given.protein,
+            np.concatenate(list(recording.chunks())),
+            recording.table,
+            recording.record,
+        )
+
+    def _repr_html_(self) -> str:
+        """In a notebook, the report."""
+        name = short_name(self.protein.source)
+        analysis = Analysis(Survey(Trajectory(self.protein, self.chunks, name, sampled=True), 0))
+        text = html.escape(page(name, analysis, self.record, self.table))
+        return f'<iframe srcdoc="{text}" sandbox="allow-scripts" style="width:100%;height:720px;border:0"></iframe>'

@@ -1,24 +1,30 @@
 """The run folder: a topology, trajectories with a table each, and ``run.json``."""
 
-import csv
 import json
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 
+from lissom.metrics.summary import Survey
+from lissom.reporting.analysis import Analysis
+from lissom.reporting.page import page
 from lissom.settings.errors import LissomError, first_line
-from lissom.settings.files import staged
+from lissom.settings.files import check_free, staged
+from lissom.settings.outputs import Outputs
+from lissom.structure.exporting import export
 from lissom.structure.finding import find_slots
 from lissom.structure.protein import Frames, Protein
-from lissom.structure.reading import read_models, short_name, split_name
-from lissom.structure.trajectories import read_chunks, write_xtc
+from lissom.structure.reading import read_models
+from lissom.structure.trajectories import Trajectory, read_chunks, write_xtc
 from lissom.structure.writing import write_topology
+from lissom.tables.rows import write_rows
 
 FORMAT_VERSION = 2
-_OURS = r"topology\.(pdb|cif)|(samples|path(_\d{3})?)\.(xtc|csv)"
+OURS = r"topology\.(pdb|cif)|(samples|path(_\d{3})?)(\.(xtc|csv|dcd|pdb|cif))?|report\.html|weights\.csv"
 Table = dict[str, np.ndarray]
 
 
@@ -34,70 +40,83 @@ class Part(Protocol):
     def chunks(self) -> Iterator[Frames]: ...
 
 
-def names_for(sources: Sequence[str]) -> list[str]:
-    """A folder name for each input: its file's, behind its parent's where files share one."""
-    paths = [Path(source).absolute() for source in sources]
-    names = [short_name(path) for path in paths]
-    for pattern in ("{parent}_{name}", "{name}_{format}", ""):
-        uses = Counter(name.casefold() for name in names)  # many disks ignore case
-        for place, (path, name) in enumerate(zip(paths, names, strict=True)):
-            if uses[name.casefold()] == 1:
-                continue
-            if not pattern:
-                raise LissomError(f"{path}: would share a folder with another input; rename one")
-            names[place] = pattern.format(
-                parent=path.parent.name, name=name, format=split_name(path)[1]
-            )
-    return names
-
-
-def path_name(start: Protein, end: Protein) -> str:
-    """The folder name of the path between two inputs."""
-    if Path(start.source).absolute() != Path(end.source).absolute():
-        return "_to_".join(names_for([start.source, end.source]))
-    (name,) = names_for([start.source])
-    return f"{name}_to_{name}"
-
-
-def check_free(folder: Path, overwrite: bool) -> None:
-    """Refuse to replace a result unasked, or ever to replace what is not a result."""
-    if (folder / "run.json").is_file():
-        if not overwrite:
-            raise LissomError(
-                f"{folder}: already holds a result; add --overwrite, or write elsewhere"
-            )
-    elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise LissomError(f"{folder}: exists and is not a run folder; write elsewhere")
-
-
-def write(folder: Path, protein: Protein, command: str, parts: Sequence[Part]) -> list[Path]:
-    """Write frames as they come, then their tables, and then move it all into place.
+def write(
+    folder: Path,
+    protein: Protein,
+    command: str,
+    parts: Sequence[Part],
+    outputs: Outputs,
+    overwrite: bool,
+) -> list[Path]:
+    """Write frames as they come, then all that follows from them, and then move it into place.
 
     Returns the trajectory of each part.
     """
     stems = _stems(command, len(parts))
-    with staged(folder, ours=_OURS) as scratch:
+    with staged(folder, OURS) as scratch:
+        if not (overwrite and (folder / "md.json").exists()):  # md makes its folder in place
+            check_free(folder, overwrite)
         scratch.mkdir()
         write_topology(protein, scratch)
         for stem, part in zip(stems, parts, strict=True):
-            write_xtc(file := scratch / f"{stem}.xtc", part.chunks())
-            table = part.table
-            try:
-                for _ in read_frames(file, len(protein.xyz), len(table["frame"])):
-                    pass
-            except LissomError as error:
-                raise OSError("the frames do not read back, so the disk may be full") from error
-            with file.with_suffix(".csv").open("w", newline="", encoding="utf-8") as text:
-                rows = zip(*(column.tolist() for column in table.values()), strict=True)
-                csv.writer(text, lineterminator="\n").writerows([table, *rows])
+            _write_part(scratch / f"{stem}.xtc", protein, part, outputs)
+        if outputs.report:
+            table, record = parts[0].table, parts[0].record
+            chunks = partial(
+                read_frames, scratch / f"{stems[0]}.xtc", len(protein.xyz), len(table["frame"])
+            )
+            analysis = Analysis(Survey(Trajectory(protein, chunks, folder.name, sampled=True), 0))
+            (scratch / "report.html").write_text(
+                page(folder.name, analysis, record, table), "utf-8", "replace"
+            )
         about = {
             "format_version": FORMAT_VERSION,
             **parts[0].record,
             "trajectories": len(parts),
-            "topology": {"breaks": _breaks(protein), "disulfides": protein.disulfides.tolist()},
+            "topology": {
+                "residues": len(protein),
+                "breaks": _breaks(protein),
+                "disulfides": protein.disulfides.tolist(),
+            },
+            "files": {
+                file.name: file.stat().st_size
+                for file in sorted(scratch.iterdir())
+                if file.is_file()
+            },
         }
         (scratch / "run.json").write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
     return [folder.absolute() / f"{stem}.xtc" for stem in stems]
+
+
+def _write_part(file: Path, protein: Protein, part: Part, outputs: Outputs) -> None:
+    def read_back(path: Path) -> Frames:
+        try:
+            return np.array([(x.min(), x.max()) for x in read_frames(path, atoms, count)])
+        except LissomError as error:
+            raise OSError("the frames do not read back, so the disk may be full") from error
+
+    write_xtc(file, part.chunks())
+    table, atoms = part.table, len(protein.xyz)
+    count = len(table["frame"])
+    reach = read_back(file)
+    write_rows(file.with_suffix(".csv"), table, zip(*table.values(), strict=True))
+    for kind in outputs.formats:
+        export(protein, read_frames(file, atoms, count), count, file.with_suffix(""), kind, reach)
+        if kind == "dcd":
+            read_back(file.with_suffix(".dcd"))
+
+
+def is_done(folder: Path, identity: str, this_version: bool) -> bool:
+    """Whether ``folder`` holds the whole result of this ``identity``."""
+    try:
+        record = json.loads((folder / "run.json").read_text(encoding="utf-8"))
+        whole = all(
+            (folder / name).stat().st_size == size for name, size in record["files"].items()
+        )
+        current = not this_version or record["versions"]["lissom"] == version("lissom")
+        return whole and current and record["identity"] == identity
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
 
 
 def read(folder: Path) -> tuple[Protein, dict[Path, Table], dict[str, Any]]:
@@ -106,6 +125,7 @@ def read(folder: Path) -> tuple[Protein, dict[Path, Table], dict[str, Any]]:
         record = json.loads((folder / "run.json").read_text(encoding="utf-8"))
         if record.pop("format_version") > FORMAT_VERSION:
             raise LissomError(f"{folder}: was written by a newer Lissom; upgrade to open it")
+        record.pop("files", None)
         model = next(read_models(topology_file(folder)))
         ca = np.array([one.atoms["CA"].xyz for one in model.records], np.float32)
         residues, offsets = (

@@ -44,6 +44,8 @@ class Recording:
                 **chunk.columns,
             }
             self._rows.append({name: _plain(name, values) for name, values in columns.items()})
+            if len(self._rows) > 100:  # many small arrays would take more room than their values
+                self._rows = [self.table]
             self._show(done / self.source.count)
             yield chunk.frames
 

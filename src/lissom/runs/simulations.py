@@ -5,9 +5,9 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from lissom.runs.folder import FORMAT_VERSION, check_free
+from lissom.runs.folder import FORMAT_VERSION
 from lissom.settings.errors import LissomError
-from lissom.settings.files import staged
+from lissom.settings.files import check_free, staged
 
 
 def system_folder(folder: Path, number: int) -> Path:

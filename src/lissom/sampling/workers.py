@@ -4,9 +4,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
+from multiprocessing import get_context
 from typing import TypeVar
 
 import torch
+
+from lissom.settings.cores import allowance
 
 T = TypeVar("T")
 _MOST_WORKERS = 8
@@ -25,9 +28,9 @@ def in_order(jobs: Iterable[Callable[[], T]], most_at_once: int) -> Iterator[T]:
 
 def in_processes(jobs: Iterable[Callable[[], T]], workers: int | None) -> Iterator[T]:
     """The same for jobs that hold the interpreter. By default, a process for each core."""
-    if (workers := workers or torch.get_num_threads()) == 1:
+    if (workers := workers or allowance()) == 1:
         return (job() for job in jobs)
-    return _in_order(ProcessPoolExecutor(workers), jobs, workers)
+    return _in_order(ProcessPoolExecutor(workers, get_context("spawn")), jobs, workers)
 
 
 def _in_order(pool: Executor, jobs: Iterable[Callable[[], T]], workers: int) -> Iterator[T]:

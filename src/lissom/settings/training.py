@@ -26,6 +26,7 @@ class Schedule:
             keep the last weight average, of decay 0.999.
         optimiser: With ``paper``, the SENS paper's: Adam, at a rate that rises evenly over the
             first hundredth of the run and then falls evenly to zero.
+        batches: How many make one step. Default: one for each process.
     """
 
     steps: int | None = None
@@ -36,6 +37,7 @@ class Schedule:
     seed: int = 0
     plain: bool = False
     optimiser: Optimiser = "default"
+    batches: int | None = None
 
     def __post_init__(self) -> None:
         if self.steps is None and self.minutes is None:
@@ -44,6 +46,7 @@ class Schedule:
             value = getattr(self, name)
             if value is not None and not 0 < value < math.inf:
                 raise LissomError(f"{name.replace('_', ' ')} is {value}; give a number above 0")
+        check_count("batches", self.batches)
         check_seed(self.seed)
 
     def done(self, steps: int, seconds: float) -> float:

@@ -11,6 +11,7 @@ import openmm
 import torch
 from openmm import app, unit
 
+from lissom.settings.cores import allowance
 from lissom.settings.errors import LissomError, first_line
 from lissom.simulation.topology import HeavyModel
 from lissom.structure.protein import Frames
@@ -40,7 +41,7 @@ def choose_platform(device: str) -> tuple[Any, dict[str, str]]:
     if name not in by_name or (index and not (name == "cuda" and index.isdecimal())):
         raise LissomError(f"OpenMM has no device {device!r} here; use auto, {', '.join(by_name)}")
     if name == "cpu":
-        return by_name[name], {"Threads": str(torch.get_num_threads())}
+        return by_name[name], {"Threads": str(min(torch.get_num_threads(), allowance()))}
     return by_name[name], {"DeviceIndex": index} if index else {}
 
 

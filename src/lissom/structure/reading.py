@@ -43,15 +43,13 @@ def short_name(path: str | Path) -> str:
     return (name if kind else Path(name).stem).strip(".") or "protein"
 
 
-def structure_files(folder: Path) -> Iterator[Path]:
-    """The structure files in a folder and below it, in order, but for hidden ones."""
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith("."):
-            continue
-        if path.is_dir():
-            yield from structure_files(path)
-        elif split_name(path)[1]:
-            yield path
+def structure_files(folder: Path, skip: Path | None = None) -> Iterator[Path]:
+    """Those in a folder and below it, in order; but not hidden ones, or those of run folders."""
+    for name in sorted(entry.name for entry in folder.iterdir() if not entry.name.startswith(".")):
+        if not (path := folder / name).is_dir():
+            yield from [path] * bool(split_name(path)[1])
+        elif not (path / "run.json").exists() and path.resolve() != (skip and skip.resolve()):
+            yield from structure_files(path, skip)
 
 
 def read_bytes(path: Path) -> bytes:

@@ -54,6 +54,15 @@ def write_xtc(path: Path, chunks: Iterable[Frames]) -> None:
             file.write(frames / np.float32(10), time=steps.astype(np.float32), step=steps)
 
 
+def write_dcd(path: Path, chunks: Iterable[Frames]) -> None:
+    """As ``write_xtc``."""
+    from mdtraj.formats import DCDTrajectoryFile
+
+    with _ascii_path(path, writing=True) as name, DCDTrajectoryFile(name, "w") as file:
+        for frames in chunks:
+            file.write(np.ascontiguousarray(frames))
+
+
 def read_chunks(
     path: Path, atom_count: int
 ) -> Iterator[tuple[Frames, NDArray[np.floating] | None]]:
@@ -97,6 +106,9 @@ class Trajectory(NamedTuple):
     protein: Protein
     chunks: Callable[[], Iterator[Frames]]
     name: str
+    record: dict[str, Any] = {}  # noqa: RUF012
+    table: dict[str, Any] = {}  # noqa: RUF012
+    """These two are a run's."""
     sampled: bool = False
     """Whether ``protein`` is in the pose that they were made from. Else it is in the first's."""
 

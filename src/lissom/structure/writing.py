@@ -1,6 +1,6 @@
 """A protein as a structure file: PDB where that format can hold it, else mmCIF."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import gemmi
@@ -11,14 +11,14 @@ from lissom.structure.amino_acids import NAMES
 from lissom.structure.protein import Protein, Residue
 
 
-def fits_pdb(protein: Protein, frames: NDArray[np.float32] | None = None) -> bool:
-    """Whether PDB's fixed columns hold every name, number and coordinate."""
+def fits_pdb(protein: Protein, reach: NDArray[np.float32] | None = None) -> bool:
+    """Whether PDB's columns hold every name and number, and its coordinates or those in ``reach``."""
     names = all(
         len(one.chain) <= 1 and len(one.name) <= 3 and -999 <= one.number <= 9999
         for one in protein.residues
     )
-    x = protein.xyz if frames is None else frames
-    small = x.shape[-2] + len(protein.chains) <= 99_999
+    x = protein.xyz if reach is None else reach
+    small = len(protein.xyz) + len(protein.chains) <= 99_999
     return names and small and bool(x.min() > -999.9 and x.max() < 9999.9)
 
 
@@ -27,41 +27,37 @@ def write_topology(protein: Protein, folder: Path) -> Path:
     return write_structure(protein, folder / "topology")
 
 
-def write_structure(
-    protein: Protein,
-    stem: Path,
-    frames: NDArray[np.float32] | None = None,
-    bfactors: Iterable[float] | None = None,
-    cif: bool = False,
-) -> Path:
-    """Write a model for each of ``frames``, or the protein's own pose, and return the path."""
-    cif = cif or not fits_pdb(protein, frames)
+def write_structure(protein: Protein, stem: Path, bfactors: Iterable[float] | None = None) -> Path:
+    """Write the protein's own pose, with a B-factor for each residue, and return the path."""
+    cif = not fits_pdb(protein)
     path = stem.with_name(stem.name + (".cif" if cif else ".pdb"))
-    path.write_text(structure_text(protein, frames, bfactors, cif), encoding="utf-8")
+    path.write_text(next(model_texts(protein, [protein.xyz], bfactors, cif)), encoding="utf-8")
     return path
 
 
-def structure_text(
+def model_texts(
     protein: Protein,
-    frames: NDArray[np.float32] | None = None,
+    frames: Iterable[NDArray[np.float32]],
     bfactors: Iterable[float] | None = None,
     cif: bool = False,
-) -> str:
-    """The contents of a PDB or mmCIF file. ``bfactors`` has a value for each residue."""
-    structure, model = gemmi.Structure(), _model(protein, bfactors)
+) -> Iterator[str]:
+    """For each frame, the contents of a PDB or mmCIF file."""
+    structure = gemmi.Structure()
     structure.name = "lissom"
-    for number, frame in enumerate(protein.xyz[None] if frames is None else frames, 1):
-        for site, xyz in zip(model.all(), frame.tolist(), strict=True):
-            site.atom.pos = gemmi.Position(*xyz)
-        model.num = number
-        structure.add_model(model)
-    if cif:
-        groups = gemmi.MmcifOutputGroups(
-            False, atoms=True, block_name=True, group_pdb=True, auth_all=True
-        )
-        return structure.make_mmcif_document(groups).as_string()
+    structure.add_model(_model(protein, bfactors))
+    atoms = [site.atom for site in structure[0].all()]
+    groups = gemmi.MmcifOutputGroups(
+        False, atoms=True, block_name=True, group_pdb=True, auth_all=True
+    )
     options = gemmi.PdbWriteOptions(minimal=True, cryst1_record=False, end_record=True)
-    return structure.make_pdb_string(options)
+    for frame in frames:
+        for atom, xyz in zip(atoms, frame.tolist(), strict=True):
+            atom.pos = gemmi.Position(*xyz)
+        yield (
+            structure.make_mmcif_document(groups).as_string()
+            if cif
+            else structure.make_pdb_string(options)
+        )
 
 
 def _model(protein: Protein, bfactors: Iterable[float] | None) -> gemmi.Model:

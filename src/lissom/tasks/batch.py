@@ -1,175 +1,161 @@
-"""What the tasks that make frames share: reading inputs, naming folders, and keeping results."""
+"""Many inputs under one plan: each is done once, by itself, and one that fails stops no other."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
-from os import PathLike
+import json
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any
 
-from lissom.settings.errors import LissomError
+from lissom.settings.errors import LissomError, SomeFailed, check_count, first_line
+from lissom.settings.files import check_free, locked
+from lissom.settings.outputs import Outputs
 from lissom.settings.progress import log, progress_bar
-from lissom.settings.sampling import Atoms, check_size
+from lissom.tasks.inputs import Input, Part, expand, is_one
+from lissom.tasks.results import Models, keep, note_left_out, with_atoms
 
 if TYPE_CHECKING:
-    from lissom.networks.model_file import Model
     from lissom.runs.ensemble import Ensemble
+    from lissom.runs.summary import Outcome
     from lissom.sampling.subject import Source
     from lissom.structure.protein import Protein
 
-Input: TypeAlias = "Protein | str | PathLike[str]"
-Chains: TypeAlias = str | Iterable[str] | None
 
+@dataclass(frozen=True)
+class Plan:
+    """All that decides what is made of an input. It can be sent to another machine."""
 
-class Batch:
-    """Inputs, read and checked, each with its folder.
-
-    Every mistake that can be seen now is refused before anything is written.
-    """
-
-    def __init__(
-        self,
-        inputs: "Input | Iterable[Input]",
-        chains: Chains,
-        model: int | None,
-        held: tuple[str | None, str | None],
-        out: str | Path | None,
-        overwrite: bool,
-    ) -> None:
-        from lissom.runs.folder import names_for
-        from lissom.structure.protein import Protein
-        from lissom.structure.selecting import held_residues
-
-        self._single = isinstance(inputs, Protein | str | PathLike)
-        given = [inputs] if isinstance(inputs, Protein | str | PathLike) else list(inputs)
-        chains = chains if chains is None or isinstance(chains, str) else list(chains)
-        self._proteins = [protein_from(one, chains, model) for one in given]
-        for protein in self._proteins:
-            held_residues(protein, *held)
-        sources = [protein.source for protein in self._proteins]
-        names = sources if out is None else names_for(sources)
-        self._folders = [free_folder(out, name, overwrite) for name in names]
-
-    def needs_atoms(self, atoms: Atoms | None) -> bool:
-        return any((atoms or protein.atoms) != "ca" for protein in self._proteins)
+    make: "Callable[[Protein, Any, Models], Source]"
+    settings: Any
+    part: Part
+    models: Models
+    outputs: Outputs
+    overwrite: bool
 
     def run(
-        self,
-        make: "Callable[[Protein], Source]",
-        atoms: Atoms | None,
-        models: "Models",
-        quiet: bool,
-    ) -> Any:
-        """The ensemble that ``make`` leads to, or a list of them for a list of inputs."""
-        ensembles = []
-        for protein, folder in zip(self._proteins, self._folders, strict=True):
-            sources = with_atoms([make(protein)], atoms, models)
+        self, given: "Protein | Path", label: str, folder: Path | None, quiet: bool
+    ) -> "tuple[Ensemble, bool]":
+        """The ensemble, and whether it was there already."""
+        from lissom.runs import folder as run_folder
+        from lissom.runs.ensemble import Ensemble
+
+        protein = replace(self.part.of(given), source=label)
+        identity = self._identity(protein)
+        with nullcontext() if folder is None else locked(folder, run_folder.OURS):
+            if folder is not None and run_folder.is_done(folder, identity, self.overwrite):
+                log.info("%s: is already done, in %s", label, folder)
+                return Ensemble.later(folder), True
+            if folder is not None:
+                check_free(folder, self.overwrite)
+            sources = with_atoms(
+                [self.make(protein, self.settings, self.models)], self.settings.atoms, self.models
+            )
             notes = {
-                "weights_sha256": models.hashes,
+                "weights_sha256": self.models.hashes,
                 "left_out": note_left_out(protein, sources[0].protein),
             }
-            ensembles.append(ensemble := keep(sources, folder, quiet, **notes))
-            counts = ensemble.record["frames"]
-            log.info(
-                "%s: %d frames of %d residues, %.1f A from the input; %d repaired, %d redrawn",
-                *(protein.source, len(ensemble), len(protein), ensemble.table["rmsd"].mean()),
-                *(counts["repaired"], counts["redrawn"]),
+            ensemble = keep(
+                sources, folder, self.outputs, self.overwrite, quiet, **notes, identity=identity
             )
-        return ensembles[0] if self._single else ensembles
+        counts = ensemble.record["frames"]
+        log.info(
+            "%s: %d frames of %d residues, %.1f A from the input; %d repaired, %d redrawn",
+            *(label, len(ensemble), len(protein), ensemble.table["rmsd"].mean()),
+            *(counts["repaired"], counts["redrawn"]),
+        )
+        return ensemble, False
+
+    def attempt(
+        self, given: "Protein | Path", label: str, folder: Path | None, quiet: bool
+    ) -> "Outcome":
+        """``run``, with any fault as its outcome."""
+        from lissom.runs.summary import Outcome
+
+        began = time.perf_counter()
+        try:
+            return Outcome.of(*self.run(given, label, folder, quiet), time.perf_counter() - began)
+        except LissomError as error:
+            return Outcome("failed", str(error))
+        except Exception as error:
+            return Outcome("failed", f"{label}: {type(error).__name__}: {first_line(error)}")
+
+    def _identity(self, protein: "Protein") -> str:
+        decided = [
+            asdict(self.settings),
+            asdict(self.outputs),
+            self.models.hashes,
+            protein.sha256,
+            protein.residues,
+        ]
+        digest = hashlib.sha256(json.dumps(decided, default=repr).encode())
+        for array in (protein.positions, protein.links, protein.disulfides):
+            digest.update(array.tobytes())
+        return digest.hexdigest()
 
 
-def protein_from(given: Input, chains: Chains, model: int | None) -> "Protein":
-    """A protein of a size that can be worked on, from itself or its file."""
-    from lissom.structure.protein import Protein
-    from lissom.structure.reading import read
-    from lissom.structure.selecting import select_chains
-
-    if not isinstance(given, Protein):
-        protein = read(Path(given), chains=chains, model=model)
-    elif model is not None:
-        raise LissomError(f"{given.source}: is one model already; give model to read instead")
-    else:
-        protein = given if chains is None else select_chains(given, chains)
-    check_size(len(protein), protein.source)
-    return protein
-
-
-def free_folder(out: str | Path | None, name: str, overwrite: bool) -> Path | None:
-    """``out/name``, if it may be written; None if there is no ``out``."""
-    from lissom.runs.folder import check_free
-
-    if out is None:
-        return None
-    check_free(folder := Path(out, name), overwrite)
-    return folder
-
-
-class Models(NamedTuple):
-    """Networks on one device, and the hashes of their files, by kind."""
-
-    networks: list[Any]
-    hashes: dict[str, str]
-
-
-def load_models(kinds: "list[type[Model]]", weights: str | Path | None, device: str) -> Models:
-    """A network of each kind: the one in ``weights``, or else the shipped one."""
-    from lissom.networks.device import choose_device
-    from lissom.networks.model_file import choose_models, load_model
-
-    where, files = choose_device(device), choose_models(kinds, weights)
-    return Models(
-        [
-            load_model(kind, files[kind.kind]).to("cpu" if kind.kind == "atoms" else where)
-            for kind in kinds
-        ],
-        {k.kind: hashlib.sha256(files[k.kind].read_bytes()).hexdigest() for k in kinds},
-    )
-
-
-def with_atoms(
-    sources: "list[Source]", atoms: Atoms | None, models: Models, end: "Protein | None" = None
-) -> "list[Source]":
-    """``sources``, with these atoms or the input's. The last of ``models`` builds them."""
-    if (atoms := atoms or sources[0].subject.protein.atoms) == "ca":
-        return sources
-    from lissom.sampling.dressing import dress
-
-    return dress(sources, atoms, models.networks[-1], end)
-
-
-def note_left_out(given: "Protein", made: "Protein") -> dict[str, Any]:
-    """Say what the input has and the output has not, and return that for the record."""
-    from lissom.structure.leftovers import describe_leftovers, leftovers
-
-    if found := leftovers(given, made):
-        log.info("%s: left out %s", given.source, describe_leftovers(found))
-    return found
-
-
-def keep(sources: "Sequence[Source]", folder: Path | None, quiet: bool, **notes: Any) -> "Ensemble":
-    """The frames of the first source, with the others as its ``paths``, in ``folder`` or memory."""
-    from functools import partial
-
-    import numpy as np
-
-    from lissom.runs import folder as run_folder
+def run_batch(
+    plan: Plan,
+    inputs: "Input | Iterable[Input]",
+    out: str | Path | None,
+    workers: int | None,
+    scheduler: str | None,
+    quiet: bool,
+) -> Any:
+    """An ensemble for one input. For a list, a list; and a summary, if there is an ``out``."""
     from lissom.runs.ensemble import Ensemble
-    from lissom.runs.recording import Recording
+    from lissom.runs.naming import names_for
+    from lissom.runs.summary import Summary
 
-    protein = sources[0].protein
-    with progress_bar(protein.source, quiet) as show:
+    check_count("workers", workers)
+    if workers and scheduler:
+        raise LissomError("workers starts a cluster and scheduler joins one; give only one")
+    given = list(expand(inputs, out := None if out is None else Path(out)))
+    labels = [str(one) if isinstance(one, Path) else one.source for one in given]
+    keys = [one.absolute() if isinstance(one, Path) else id(one) for one in given]
+    firsts = sorted({key: place for place, key in reversed(list(enumerate(keys)))}.values())
+    names = iter([] if out is None else names_for([labels[place] for place in firsts]))
+    tasks = [(given[place], labels[place], out and out / next(names)) for place in firsts]
+    if len(tasks) == 1 and not (workers or scheduler):
+        ensemble, _ = plan.run(*tasks[0], quiet)
+        return ensemble if is_one(inputs) else [ensemble] * len(given)
+    results: dict[Any, Ensemble | None] = {}
+    with (
+        Summary(out, [task[1:] for task in tasks]) as summary,
+        progress_bar(f"{len(tasks):,} inputs", quiet) as show,
+    ):
+        for place, outcome in _outcomes(plan, tasks, workers, scheduler):
+            summary.add(place, outcome)
+            failed, folder = outcome.status == "failed", tasks[place][2]
+            if failed:
+                log.error("%s", outcome.message)
+            results[keys[firsts[place]]] = (
+                Ensemble.later(folder) if folder and not failed else outcome.ensemble
+            )
+            show(len(results) / len(tasks))
+    found = [results[key] for key in keys]
+    if failures := sum(one is None for one in results.values()):
+        where = f"; see {summary.file}" if summary.file else ""
+        raise SomeFailed(
+            f"{failures} of {len(tasks)} inputs failed, and the rest are done{where}", found
+        )
+    return found[0] if is_one(inputs) else found
 
-        def advance(place: int, done: float) -> None:
-            show((place + done) / len(sources))
 
-        parts = [Recording(one, partial(advance, k), **notes) for k, one in enumerate(sources)]
-        frames: list[Any]
-        if folder is None:
-            frames = [np.concatenate(list(part.chunks())) for part in parts]
-        else:
-            frames = run_folder.write(folder, protein, sources[0].command, parts)
-    first, *others = (
-        Ensemble(protein, held, part.table, part.record)
-        for held, part in zip(frames, parts, strict=True)
-    )
-    first.paths = others
-    return first
+def _outcomes(
+    plan: Plan, tasks: list[Any], workers: int | None, scheduler: str | None
+) -> "Iterator[tuple[int, Outcome]]":
+    if not (workers or scheduler):
+        return enumerate(plan.attempt(*task, True) for task in tasks)
+    from lissom.tasks.distributed import on_workers
+
+    def anywhere(path: Any) -> Any:
+        return path.absolute() if isinstance(path, Path) else path
+
+    jobs = [
+        partial(plan.attempt, anywhere(given), label, anywhere(folder), True)
+        for given, label, folder in tasks
+    ]
+    return on_workers(jobs, [task[1] for task in tasks], workers, scheduler)

@@ -5,9 +5,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from lissom.settings.progress import log
 from lissom.settings.training import check_seed
-from lissom.tasks.batch import Input, protein_from
 from lissom.tasks.frames import open_frames
+from lissom.tasks.inputs import Input, Part
+from lissom.tasks.report import report_folder, write_report
 
 
 def evaluate(
@@ -18,7 +20,9 @@ def evaluate(
     frame_weights: Any = None,
     top: str | Path | None = None,
     reference_top: str | Path | None = None,
+    out: str | Path | None = None,
     seed: int = 0,
+    overwrite: bool = False,
 ) -> dict[str, Any]:
     """Validity, diversity, flexibility and contacts; with a reference, fidelity too.
 
@@ -30,7 +34,9 @@ def evaluate(
         frame_weights: One for each frame of the ensemble, or a table such as ``reweight`` writes.
         top: The topology of whichever is a trajectory file: PDB, mmCIF or GRO.
         reference_top: The reference's topology, where the two differ.
+        out: Also write the report, and these measures, to ``out/<name>_report``.
         seed: Seeds the subsamples on which large ensembles are compared pair by pair.
+        overwrite: Replace an earlier report.
 
     Returns:
         Plain numbers and lists, in angstrom, by the names in docs/evaluating.md. A measure is
@@ -41,13 +47,17 @@ def evaluate(
     theirs = None if reference is None else open_frames(reference, reference_top or top)
     states = [states] if isinstance(states, str | PathLike) else states or ()
 
-    from lissom.metrics.summary import Survey, compare
+    folder = None if out is None else report_folder(out, ours, overwrite)
 
-    survey = Survey(
-        ours, seed, [protein_from(state, None, None) for state in states], frame_weights
-    )
-    result = survey.describe()
-    if theirs is not None:
-        other = Survey(theirs, seed)
+    from lissom.metrics.summary import Survey, compare
+    from lissom.reporting.analysis import Analysis
+
+    survey = Survey(ours, seed, [Part().of(state) for state in states], frame_weights)
+    result, other = survey.describe(), None if theirs is None else Survey(theirs, seed)
+    if other is not None:
         result |= compare(survey, other) | {"reference": other.describe()}
+    if folder is not None:
+        log.info(
+            "the report is %s", write_report(folder, ours, Analysis(survey, other), None, result)
+        )
     return result

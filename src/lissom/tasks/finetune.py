@@ -1,13 +1,14 @@
 """Models for one protein, from a simulation of it."""
 
+import copy
 from pathlib import Path
 from typing import Any
 
 from lissom.settings.errors import LissomError
 from lissom.settings.files import staged
 from lissom.settings.training import FINETUNE_MINUTES, Schedule
-from lissom.tasks.batch import load_models
 from lissom.tasks.frames import open_frames
+from lissom.tasks.results import Models
 
 _RESIDUES, _FEWEST_FRAMES = range(10, 1001), 20
 _RATES = {"flexibility": 1e-3, "denoiser": 5e-4}
@@ -66,7 +67,8 @@ def finetune(
         raise LissomError(
             f"{given.protein.source}: has {len(x)} frames; give {_FEWEST_FRAMES} or more"
         )
-    networks, hashes = load_models([Flexibility, Denoiser], None, device)
+    models = Models.choose([Flexibility, Denoiser], None, device)
+    networks = [copy.deepcopy(models.get(kind)) for kind in (Flexibility, Denoiser)]
     (train, validation), where = split(given.protein, x), next(networks[0].parameters()).device
     objectives: list[Any] = [
         MotionLikelihood(train.examples(), validation.examples(), where),
@@ -77,7 +79,7 @@ def finetune(
             trainer = Trainer(network.requires_grad_(), objective, schedules[network.kind])
             best, record = (
                 trainer.run(quiet=quiet),
-                trainer.record() | {"from": hashes[network.kind]},
+                trainer.record() | {"from": models.hashes[network.kind]},
             )
             save_model(best, model_path(type(best), scratch), record)
     return out

@@ -24,7 +24,9 @@ def open_frames(given: Any, top: str | Path | None) -> "Trajectory":
         given = Ensemble.load(Path(given))
     if isinstance(given, Ensemble):
         name = given.folder.name if given.folder else short_name(given.protein.source)
-        return Trajectory(given.protein, given.chunks, name, sampled=True)
+        return Trajectory(
+            given.protein, given.chunks, name, given.record, given.table, sampled=True
+        )
     if isinstance(given, Protein):
         return Trajectory(given, lambda: iter([given.xyz[None]]), short_name(given.source))
     if hasattr(given, "xyz") and hasattr(given, "topology"):
@@ -46,5 +48,5 @@ def pick_frames(given: "Trajectory", places: Sequence[int]) -> "Trajectory":
         seen += len(chunk)
     frames = np.stack([found[place] for place in places])
     return given._replace(
-        protein=given.protein.at(frames[0]), chunks=lambda: iter([frames]), sampled=False
+        protein=given.protein.at(frames[0]), chunks=lambda: iter([frames]), table={}, sampled=False
     )

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lissom.settings.errors import LissomError, check_count
+from lissom.settings.outputs import Formats, Outputs
 from lissom.settings.residues import ALPHABET
 from lissom.settings.sampling import (
     GENERATED,
@@ -16,7 +17,7 @@ from lissom.settings.sampling import (
     Sde,
     Solver,
 )
-from lissom.tasks.batch import free_folder, keep, load_models, with_atoms
+from lissom.tasks.results import Models, free_folder, keep, with_atoms
 
 if TYPE_CHECKING:
     from lissom.runs.ensemble import Ensemble
@@ -36,6 +37,8 @@ def generate(
     atoms: Atoms = "ca",
     weights: str | Path | None = None,
     device: str = "auto",
+    format: Formats = "xtc",
+    report: bool = True,
     overwrite: bool = False,
     quiet: bool = False,
 ) -> "Ensemble":
@@ -66,12 +69,13 @@ def generate(
     }
     settings = replace(SampleSettings(n, seed, **options).resolved(), preset=None, delta=None)
     letters = letters or "X" * (length or 0)
+    outputs = Outputs.choose(format, report)
     folder = free_folder(out, f"generated_{len(letters)}", overwrite)
 
     from lissom.networks.atom_model import AtomModel
     from lissom.networks.denoiser import Denoiser
     from lissom.sampling.generating import generator
 
-    models = load_models([Denoiser, *[AtomModel] * (atoms != "ca")], weights, device)
-    sources = with_atoms([generator(letters, settings, models.networks[0])], atoms, models)
-    return keep(sources, folder, quiet, weights_sha256=models.hashes)
+    models = Models.choose([Denoiser, *[AtomModel] * (atoms != "ca")], weights, device)
+    sources = with_atoms([generator(letters, settings, models.get(Denoiser))], atoms, models)
+    return keep(sources, folder, outputs, overwrite, quiet, weights_sha256=models.hashes)

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from lissom.settings.dynamics import TIME, MdSettings, Solvent
 from lissom.settings.errors import LissomError, SomeFailed, check_range, first_line
+from lissom.settings.files import locked
+from lissom.settings.outputs import Outputs
 from lissom.settings.progress import log, progress_bar
-from lissom.tasks.batch import keep, note_left_out
 from lissom.tasks.frames import open_frames, pick_frames
 from lissom.tasks.rebuild import with_all_atoms
+from lissom.tasks.results import keep, note_left_out
 
 if TYPE_CHECKING:
     from lissom.runs.ensemble import Ensemble
@@ -66,16 +68,15 @@ def md(
     settings = MdSettings(k, temperature, solvent, ph, salt, equilibration, interval, seed)
     check_range("time", time, 0, 1e9, "ps")
 
-    from lissom.metrics.clusters import cluster
-    from lissom.metrics.summary import Survey
+    from lissom.metrics.clusters import cluster_frames
+    from lissom.runs.folder import OURS
     from lissom.runs.simulations import claim, system_folder
     from lissom.sampling.replay import Replay
     from lissom.simulation.dynamics import Dynamics
     from lissom.simulation.topology import HeavyModel
 
     given = open_frames(frames, top)
-    survey = Survey(given, seed)
-    chosen = survey.places[cluster(survey.frames, k, seed).centres].tolist()
+    chosen = cluster_frames(given, k, given.record.get("site"), seed).centres.tolist()
     picked = pick_frames(given, chosen)
     digest = hashlib.sha256(next(picked.chunks()).tobytes() + repr(given.protein.residues).encode())
     starts, folder = with_all_atoms(picked), Path(out, f"{given.name}_md")
@@ -84,27 +85,28 @@ def md(
         Dynamics(system_folder(folder, n), n, model, settings, device)
         for n in range(1, len(chosen) + 1)
     ]
-    claim(
-        folder,
-        {"settings": asdict(settings), "frames": chosen, "sha256": digest.hexdigest()},
-        overwrite,
-    )
-    poses = (frame for chunk in starts.chunks() for frame in chunk)
-    failed = {
-        run.folder.name: why
-        for run, pose in zip(runs, poses, strict=True)
-        if (why := _run(run, pose, time, quiet))
-    }
-    ready = {(n, chosen[n - 1]): run for n, run in enumerate(runs, 1) if run.folder.exists()}
-    summary = f"{folder}: {len(failed)} of {len(runs)} systems failed"
-    if not ready:
-        raise LissomError(f"{summary} ({next(iter(failed.values()))}); check the input for clashes")
-    count, described = (
-        sum(run.count() for run in ready.values()),
-        {**asdict(settings), "time": time},
-    )
-    source = Replay(starts.protein, "md", count, described, _gathered(ready, starts.protein))
-    result = keep([source], folder, quiet, left_out=left_out, failed=failed)
+    identity = {"settings": asdict(settings), "frames": chosen, "sha256": digest.hexdigest()}
+    with locked(folder, OURS):
+        claim(folder, identity, overwrite)
+        poses = (frame for chunk in starts.chunks() for frame in chunk)
+        causes = {
+            run.folder.name: _run(run, pose, time, quiet)
+            for run, pose in zip(runs, poses, strict=True)
+        }
+        failed = {name: cause for name, cause in causes.items() if cause}
+        summary = f"{folder}: {len(failed)} of {len(runs)} systems failed"
+        if not (
+            ready := {
+                (n, chosen[n - 1]): run for n, run in enumerate(runs, 1) if run.folder.exists()
+            }
+        ):
+            raise LissomError(f"{summary} ({failed.popitem()[1]}); check the input for clashes")
+        count, described = (
+            sum(run.count() for run in ready.values()),
+            {**asdict(settings), "time": time},
+        )
+        source = Replay(starts.protein, "md", count, described, _gathered(ready, starts.protein))
+        result = keep([source], folder, Outputs(), True, quiet, left_out=left_out, failed=failed)
     if failed:
         raise SomeFailed(f"{summary} ({', '.join(failed)}); the others are done", result)
     return result

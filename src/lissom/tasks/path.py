@@ -4,19 +4,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lissom.settings.errors import LissomError
+from lissom.settings.outputs import Formats, Outputs
 from lissom.settings.progress import log
 from lissom.settings.sampling import Atoms
 from lissom.settings.states import SAME_STATE, PathSettings
-from lissom.tasks.batch import (
-    Chains,
-    Input,
-    free_folder,
-    keep,
-    load_models,
-    note_left_out,
-    protein_from,
-    with_atoms,
-)
+from lissom.tasks.inputs import Chains, Input, Part
+from lissom.tasks.results import Models, free_folder, keep, note_left_out, with_atoms
 
 if TYPE_CHECKING:
     from lissom.runs.ensemble import Ensemble
@@ -40,6 +33,8 @@ def path(
     atoms: Atoms | None = None,
     weights: str | Path | None = None,
     device: str = "auto",
+    format: Formats = "xtc",
+    report: bool = True,
     overwrite: bool = False,
     quiet: bool = False,
 ) -> "Ensemble":
@@ -61,6 +56,7 @@ def path(
         atoms: As for ``sample``.
         weights: Models that shape and anneal the random paths, as for ``sample``.
         device: ``auto``, ``cpu``, ``cuda`` or ``cuda:N``.
+        format: As for ``sample``, like ``report``.
         overwrite: Replace an earlier result in ``out``.
         quiet: Show no progress bar.
 
@@ -75,7 +71,8 @@ def path(
         (10, 76, 3)
     """
     settings = PathSettings(frames, paths, hurst, noise, seed, atoms)
-    given = protein_from(start, chains, model), protein_from(end, end_chains, end_model)
+    outputs = Outputs.choose(format, report)
+    given = Part(chains, model).of(start), Part(end_chains, end_model).of(end)
 
     import numpy as np
 
@@ -83,7 +80,7 @@ def path(
     from lissom.networks.denoiser import Denoiser
     from lissom.networks.device import choose_device
     from lissom.networks.flexibility import Flexibility
-    from lissom.runs.folder import path_name
+    from lissom.runs.naming import path_name
     from lissom.runs.recording import describe_input
     from lissom.sampling.paths import RandomPath, SmoothPath, Wandering
     from lissom.structure.matching import two_states
@@ -99,7 +96,7 @@ def path(
     kinds: list[Any] = [Denoiser, Flexibility] * bool(paths) + [AtomModel] * (
         (atoms or first.atoms) != "ca"
     )
-    models = load_models(kinds, weights if kinds else None, device)
+    models = Models.choose(kinds, weights if kinds else None, device)
     match = _describe_match(first, second, given, change)
     smooth = SmoothPath(first, second, settings, choose_device(device))
     if smooth.crossings:
@@ -111,11 +108,19 @@ def path(
         )
     sources: list[Any] = [smooth]
     if paths:
-        wandering = Wandering(smooth, *models.networks[:2])
+        wandering = Wandering(smooth, models.get(Denoiser), models.get(Flexibility))
         sources += [RandomPath(wandering, number) for number in range(1, paths + 1)]
     sources = with_atoms(sources, atoms, models, second)
     notes = {"end": describe_input(second), "match": match, "weights_sha256": models.hashes}
-    return keep(sources, folder, quiet, **notes, left_out=note_left_out(first, sources[0].protein))
+    return keep(
+        sources,
+        folder,
+        outputs,
+        overwrite,
+        quiet,
+        **notes,
+        left_out=note_left_out(first, sources[0].protein),
+    )
 
 
 def _describe_match(

@@ -4,9 +4,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from lissom.settings.outputs import Formats, Outputs
 from lissom.settings.sampling import Atoms
 from lissom.settings.states import PredictSettings
-from lissom.tasks.batch import Batch, Chains, Input, load_models
+from lissom.tasks.batch import Plan, run_batch
+from lissom.tasks.inputs import Chains, Input, Part
+from lissom.tasks.results import Models
 
 
 def predict(
@@ -22,6 +25,10 @@ def predict(
     atoms: Atoms | None = None,
     weights: str | Path | None = None,
     device: str = "auto",
+    format: Formats = "xtc",
+    report: bool = True,
+    workers: int | None = None,
+    scheduler: str | None = None,
     overwrite: bool = False,
     quiet: bool = False,
 ) -> Any:
@@ -38,13 +45,24 @@ def predict(
         (3, 76, 3)
     """
     settings = PredictSettings(n, seed, hold, move, atoms)
-    batch = Batch(inputs, chains, model, (hold, move), out, overwrite)
+    part, outputs = Part(chains, model), Outputs.choose(format, report)
 
     from lissom.networks.atom_model import AtomModel
     from lissom.networks.state_bridge import StateBridge
+
+    models = Models.choose([StateBridge, *[AtomModel] * (atoms != "ca")], weights, device)
+    return run_batch(
+        Plan(_predictor, settings, part, models, outputs, overwrite),
+        inputs,
+        out,
+        workers,
+        scheduler,
+        quiet,
+    )
+
+
+def _predictor(protein: Any, settings: PredictSettings, models: Models) -> Any:
+    from lissom.networks.state_bridge import StateBridge
     from lissom.sampling.predictor import Predictor
 
-    models = load_models([StateBridge, *[AtomModel] * batch.needs_atoms(atoms)], weights, device)
-    return batch.run(
-        lambda protein: Predictor(protein, settings, models.networks[0]), atoms, models, quiet
-    )
+    return Predictor(protein, settings, models.get(StateBridge))

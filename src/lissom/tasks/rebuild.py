@@ -4,9 +4,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lissom.settings.errors import check_choice
+from lissom.settings.outputs import Formats, Outputs
 from lissom.settings.sampling import BuiltAtoms, check_size
-from lissom.tasks.batch import free_folder, keep, load_models, note_left_out
 from lissom.tasks.frames import open_frames
+from lissom.tasks.results import Models, free_folder, keep, note_left_out
 
 if TYPE_CHECKING:
     from lissom.runs.ensemble import Ensemble
@@ -20,6 +21,8 @@ def rebuild(
     out: str | Path | None = None,
     atoms: BuiltAtoms = "all",
     weights: str | Path | None = None,
+    format: Formats = "xtc",
+    report: bool = True,
     overwrite: bool = False,
     quiet: bool = False,
 ) -> "Ensemble":
@@ -31,6 +34,7 @@ def rebuild(
         out: Stream the result to a run folder ``out/<name>``. Default: keep it in memory.
         atoms: The ``backbone``, or ``all`` heavy atoms.
         weights: A model of atoms to use in place of the shipped one.
+        format: As for ``sample``, like ``report``.
         overwrite: Replace an earlier result in ``out``.
         quiet: Show no progress bar.
 
@@ -47,14 +51,17 @@ def rebuild(
     from lissom.networks.atom_model import AtomModel
     from lissom.sampling.rebuilding import Rebuilding
 
+    outputs = Outputs.choose(format, report)
     folder = free_folder(out, given.name, overwrite)
-    (model,), hashes = load_models([AtomModel], weights, "cpu")
-    source = Rebuilding(given, atoms, model)
+    models = Models.choose([AtomModel], weights, "cpu")
+    source = Rebuilding(given, atoms, models.get(AtomModel))
     return keep(
         [source],
         folder,
+        outputs,
+        overwrite,
         quiet,
-        weights_sha256=hashes,
+        weights_sha256=models.hashes,
         left_out=note_left_out(given.protein, source.protein),
     )
 
@@ -68,7 +75,7 @@ def with_all_atoms(given: "Trajectory") -> "Trajectory":
     shape = outline(given.protein, "all")
     if shape.residues == given.protein.residues and (shape.present == given.protein.present).all():
         return given
-    source = Rebuilding(given, "all", *load_models([AtomModel], None, "cpu").networks)
+    source = Rebuilding(given, "all", Models.choose([AtomModel], None, "cpu").get(AtomModel))
     return given._replace(
         protein=source.protein, chunks=lambda: (job().frames for job in source.jobs())
     )

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from lissom.settings.dynamics import PH, STIFFNESS
 from lissom.settings.errors import SomeFailed, check_range
-from lissom.tasks.batch import free_folder, keep, note_left_out
+from lissom.settings.outputs import Formats, Outputs
 from lissom.tasks.frames import open_frames
 from lissom.tasks.rebuild import with_all_atoms
+from lissom.tasks.results import free_folder, keep, note_left_out
 
 if TYPE_CHECKING:
     from lissom.runs.ensemble import Ensemble
@@ -22,6 +23,8 @@ def relax(
     stiffness: float = STIFFNESS,
     ph: float = PH,
     device: str = "auto",
+    format: Formats = "xtc",
+    report: bool = True,
     overwrite: bool = False,
     quiet: bool = False,
 ) -> "Ensemble":
@@ -37,6 +40,7 @@ def relax(
         stiffness: Of the ties on the main chain, in kcal/mol per square angstrom.
         ph: Decides the protonation of residues whose names do not.
         device: ``auto``, ``cpu``, ``cuda`` or ``cuda:N``, for OpenMM.
+        format: As for ``sample``, like ``report``.
         overwrite: Replace an earlier result in ``out``.
         quiet: Show no progress bar.
     """
@@ -53,6 +57,7 @@ def relax(
     from lissom.simulation.relaxing import Relaxer
 
     given = open_frames(frames, top)
+    outputs = Outputs.choose(format, report)
     folder = free_folder(out, f"{given.name}_relaxed", overwrite)
     whole = with_all_atoms(given)
     relaxer, contacts = Relaxer(whole.protein, stiffness, ph, device), Contacts(whole.protein)
@@ -71,7 +76,14 @@ def relax(
 
     settings = {"stiffness": stiffness, "ph": ph}
     source = Replay(whole.protein, "relax", sum(map(len, whole.chunks())), settings, chunks())
-    result = keep([source], folder, quiet, left_out=note_left_out(given.protein, whole.protein))
+    result = keep(
+        [source],
+        folder,
+        outputs,
+        overwrite,
+        quiet,
+        left_out=note_left_out(given.protein, whole.protein),
+    )
     if failed := np.flatnonzero(result.table["failed"]).tolist():
         raise SomeFailed(
             f"{given.name}: {len(failed)} of {len(result)} frames could not be relaxed, first frame "

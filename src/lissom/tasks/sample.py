@@ -4,8 +4,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from lissom.settings.outputs import Formats, Outputs
 from lissom.settings.sampling import FRAMES, Atoms, Preset, SampleSettings, Sde, Solver
-from lissom.tasks.batch import Batch, Chains, Input, load_models
+from lissom.tasks.batch import Plan, run_batch
+from lissom.tasks.inputs import Chains, Input, Part
+from lissom.tasks.results import Models
 
 
 def sample(
@@ -30,13 +33,17 @@ def sample(
     probes: int | None = None,
     weights: str | Path | None = None,
     device: str = "auto",
+    format: Formats = "xtc",
+    report: bool = True,
+    workers: int | None = None,
+    scheduler: str | None = None,
     overwrite: bool = False,
     quiet: bool = False,
 ) -> Any:
     """Draw exactly ``n`` valid frames of a protein.
 
     Args:
-        inputs: A protein or a structure file, or a list of them.
+        inputs: A protein, a structure file, a folder or list file of those, or a list of any.
         n: How many frames for each.
         out: Stream each ensemble to a run folder ``out/<name>``. Default: keep it in memory.
         seed: The same seed on the same machine gives the same frames.
@@ -57,11 +64,16 @@ def sample(
         probes: For its trace; 0 is exact. Default: 2, and exact for up to 12 residues.
         weights: A model file, or a folder of them, to use in place of the shipped one of its kind.
         device: ``auto``, ``cpu``, ``cuda`` or ``cuda:N``.
-        overwrite: Replace earlier results in ``out``.
+        format: Beside XTC: ``dcd``, ``pdb``, ``cif`` or ``frames``, a file each; or several.
+        report: Write ``report.html``.
+        workers: Share the inputs among this many local Dask workers.
+        scheduler: Or among those of the Dask scheduler at this address.
+        overwrite: Replace results in ``out`` that are of other settings or inputs.
         quiet: Show no progress bar.
 
     Returns:
-        An ``Ensemble``; a list of them for a list of inputs.
+        An ``Ensemble``; a list of them for several inputs. If some of those fail, the rest are
+        done, and then ``SomeFailed`` is raised.
 
     Example:
         >>> import lissom
@@ -84,18 +96,35 @@ def sample(
         free_energy,
         probes,
     ).resolved()
-    batch = Batch(inputs, chains, model, (hold, move), out, overwrite)
+    part, outputs = Part(chains, model), Outputs.choose(format, report)
 
     from lissom.networks.atom_model import AtomModel
+    from lissom.networks.denoiser import Denoiser
+    from lissom.networks.flexibility import Flexibility
+
+    elastic = settings.preset in ("native", "broad")
+    models = Models.choose(
+        [Denoiser, *[Flexibility] * elastic, *[AtomModel] * (settings.atoms != "ca")],
+        weights,
+        device,
+    )
+    return run_batch(
+        Plan(_sampler, settings, part, models, outputs, overwrite),
+        inputs,
+        out,
+        workers,
+        scheduler,
+        quiet,
+    )
+
+
+def _sampler(protein: Any, settings: SampleSettings, models: Models) -> Any:
     from lissom.networks.denoiser import Denoiser
     from lissom.networks.flexibility import Flexibility
     from lissom.sampling.free_energy import FreeEnergySampler
     from lissom.sampling.sampler import Sampler
 
-    kinds: list[Any] = [Denoiser, Flexibility][: 1 + (settings.preset in ("native", "broad"))]
-    models = load_models(kinds + [AtomModel] * batch.needs_atoms(settings.atoms), weights, device)
-    networks = models.networks[: len(kinds)]
-    kind = FreeEnergySampler if free_energy else Sampler
-    return batch.run(
-        lambda protein: kind(protein, settings, *networks), settings.atoms, models, quiet
-    )
+    if settings.free_energy:
+        return FreeEnergySampler(protein, settings, models.get(Denoiser))
+    flexibility = models.get(Flexibility) if Flexibility.kind in models.files else None
+    return Sampler(protein, settings, models.get(Denoiser), flexibility)

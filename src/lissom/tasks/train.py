@@ -21,6 +21,7 @@ def train(
     learning_rate: float | None = None,
     optimiser: Optimiser = "default",
     latest_time: float | None = None,
+    batches: int | None = None,
     patience: int = Schedule.patience,
     recipe: Recipe = "default",
     process: Process | None = None,
@@ -49,6 +50,7 @@ def train(
         learning_rate: The peak rate. Default: 0.003, and 0.00001 for the paper's optimiser.
         optimiser: Muon and Adam by ``default``, or the SENS ``paper``'s Adam and linear schedule.
         latest_time: For a denoiser, draw VE times evenly from 0 to this, as that paper does.
+        batches: How many make one step. Default: 1, or under ``torchrun`` one for each process.
         patience: Stop after this many validations without a gain; a run has 40.
         recipe: For a denoiser or ``states``: the ``default`` network, or the ``paper``'s.
         process: For ``states``, like those that follow: ``brownian``, ``ou`` or ``fractional``.
@@ -81,7 +83,13 @@ def train(
     if learning_rate is None:
         learning_rate = PAPER_RATE if optimiser == "paper" else Schedule.learning_rate
     schedule = Schedule(
-        steps, minutes, learning_rate, patience=patience, seed=seed, optimiser=optimiser
+        steps,
+        minutes,
+        learning_rate,
+        patience=patience,
+        seed=seed,
+        optimiser=optimiser,
+        batches=batches,
     )
 
     from lissom.networks.device import choose_device

@@ -4,7 +4,7 @@ import copy
 import hashlib
 import math
 import time
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any, Generic, Protocol, TypeVar
@@ -15,11 +15,13 @@ from torch import Tensor, nn
 
 from lissom.networks.model_file import M, Model, model_path, save_model
 from lissom.networks.perceptron import Linears
+from lissom.processes.solvers import keyed_generator
 from lissom.settings.errors import LissomError, first_line
 from lissom.settings.files import staged
 from lissom.settings.progress import log, progress_bar
 from lissom.settings.training import Schedule
 from lissom.training.muon import Muon
+from lissom.training.team import Team
 
 CHECKPOINT = "checkpoint.pt"
 _CHECKPOINT_VERSION = 1
@@ -71,7 +73,13 @@ class Trainer(Generic[M]):
     def __init__(
         self, model: M, objective: Objective[M], schedule: Schedule, folder: Path | None = None
     ) -> None:
-        self.model, self.objective, self.schedule, self.folder = model, objective, schedule, folder
+        self._team = Team(next(model.parameters()).device)
+        self.schedule = replace(schedule, batches=schedule.batches or self._team.size)
+        if (self.schedule.batches or 1) < self._team.size:
+            raise LissomError(
+                f"{self._team.size} processes need as many batches in a step; give more"
+            )
+        self.model, self.objective, self.folder = model, objective, folder
         self.average = copy.deepcopy(model).eval().requires_grad_(False)
         self.best = copy.deepcopy(self.average)
         self.optimisers = self._optimisers()
@@ -84,12 +92,12 @@ class Trainer(Generic[M]):
         self.model.train()
         schedule, losses = self.schedule, []
         began = time.monotonic() - self.history.seconds
-        with progress_bar("training", quiet) as show:
+        with progress_bar("training", quiet or self._team.rank > 0) as show:
             while (done := self._done()) < 1 and (
                 schedule.plain or self.history.stale < schedule.patience
             ):
                 losses.append(self._step(done))
-                self.history.seconds = time.monotonic() - began
+                self.history.seconds = self._team.first(time.monotonic() - began)
                 show(self._done())
                 if int(self._done() * schedule.checks) > int(done * schedule.checks):
                     self._check(float(torch.stack(losses).nanmean()))
@@ -122,8 +130,9 @@ class Trainer(Generic[M]):
         self.history.steps += 1
         step, schedule = self.history.steps, self.schedule
         self.model.zero_grad()
-        loss = self.objective.loss(self.model, np.random.default_rng([schedule.seed, step]), step)
-        loss.backward()
+        batches = range(self._team.rank, schedule.batches or 1, self._team.size)
+        loss = torch.stack([self._backward(step, batch) for batch in batches]).sum()
+        loss = self._team.add_gradients(self.model, loss)
         # The average spans a fiftieth of the steps so far, or in a plain run up to 1,000 of them.
         warming = max(step / 50, 10 * done)
         rate, share = min(warming, 1, (1 - done) / 0.6), min(1, 50 / step)
@@ -138,22 +147,33 @@ class Trainer(Generic[M]):
         with torch.no_grad():
             for mean, now in zip(self.average.parameters(), self.model.parameters(), strict=True):
                 mean.lerp_(now, share)
+        return loss
+
+    def _backward(self, step: int, batch: int) -> Tensor:
+        """One batch's share of the loss. It, and its dropout, are the same in any process."""
+        key = self.schedule.seed, step, batch
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(keyed_generator(*key).initial_seed())
+            loss = self.objective.loss(self.model, np.random.default_rng(key), step)
+        (loss := loss / (self.schedule.batches or 1)).backward()
         return loss.detach()
 
     def _check(self, loss: float) -> None:
         history = self.history
         with torch.no_grad():
-            validation = self.objective.validate(self.average)
+            validation = self._team.first(self.objective.validate(self.average))
         if not math.isfinite(validation):
             raise LissomError("the validation loss is not finite; lower the learning rate")
         improved = validation < history.best or self.schedule.plain
         place = {"step": history.steps, "seconds": round(history.seconds, 1)}
         history.checks.append({**place, "training": loss, "validation": validation})
+        if improved:
+            self.best.load_state_dict(self.average.state_dict())
+        if self._team.rank:
+            return
         log.info(
             "step %d: training loss %.4g, validation loss %.4g", history.steps, loss, validation
         )
-        if improved:
-            self.best.load_state_dict(self.average.state_dict())
         if self.folder is None:
             return
         if improved:
