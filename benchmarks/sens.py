@@ -100,7 +100,7 @@ def table(folder, picture):
     )
     for ax, (name, values) in zip(bottom[1:], distances.items(), strict=True):
         ax.scatter(*axes @ values.T, 6)
-        ax.scatter(0, 0, 60, "k", "*")
+        ax.scatter(0, 0, 60, "k", marker="*")
         ax.set(xlim=(-4, 4), ylim=(-4, 4))
         ax.set_title(f"BPTI: {name}", fontsize=10)
     bottom[0].axis("off")

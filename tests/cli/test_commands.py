@@ -7,7 +7,18 @@ import numpy as np
 import pytest
 
 import lissom
-from lissom.cli import dynamics, evaluate, path, points, predict, rebuild, research, sample, train
+from lissom.cli import (
+    analysis,
+    dynamics,
+    evaluate,
+    path,
+    points,
+    predict,
+    rebuild,
+    research,
+    sample,
+    train,
+)
 
 
 def test_sample_then_evaluate(command, tmp_path):
@@ -24,7 +35,8 @@ def test_sample_then_evaluate(command, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("missing.pdb", "missing.pdb"),
+        ("--format gif", "format is 'gif'"),
+        ("--workers 0", "workers is 0"),
         ("-n 0", "n is 0"),
         ("-n many", "-n"),
         ("--delta 1.5", "delta is 1.5"),
@@ -97,6 +109,8 @@ def test_points_train_predict_and_path(command, tmp_path, monkeypatch):
         (research.reweight, lissom.reweight),
         (train.dataset, lissom.dataset),
         (train.finetune, lissom.finetune),
+        (analysis.cluster, lissom.cluster),
+        (analysis.report, lissom.report),
         (train.train, lissom.train),
         *(
             (getattr(points, name), getattr(lissom.points, name))

@@ -9,11 +9,13 @@ from builders import atoms, is_valid, lattice, write_pdb
 
 import lissom
 from lissom.runs import folder
+from lissom.runs.naming import names_for
 
 
 def test_a_run_folder_opens_in_mdtraj_and_records_the_run(tmp_path, ensemble):
-    run = lissom.sample(lissom.EXAMPLE, 60, out=tmp_path).folder
+    run = lissom.sample(lissom.EXAMPLE, 60, out=tmp_path, atoms="ca").folder
     assert sorted(path.name for path in run.iterdir()) == [
+        "report.html",
         "run.json",
         "samples.csv",
         "samples.xtc",
@@ -23,7 +25,7 @@ def test_a_run_folder_opens_in_mdtraj_and_records_the_run(tmp_path, ensemble):
     assert frames == pytest.approx(ensemble.ca, abs=0.006) and is_valid(frames, ensemble.protein)
     record = json.loads((run / "run.json").read_text())
     assert (record["format_version"], record["settings"]["seed"], record["frames"]["count"]) == (
-        1,
+        2,
         0,
         60,
     )
@@ -49,7 +51,7 @@ def protein(request, tmp_path, ubiquitin):
 
 def test_all_of_an_ensemble_comes_back(tmp_path, protein):
     protein, topology = protein
-    made = lissom.sample(replace(protein, disulfides=np.array([[3, 11]])), 1)
+    made = lissom.sample(replace(protein, disulfides=np.array([[3, 11]])), 1, atoms="ca")
     back = lissom.Ensemble.load(made.save(tmp_path / "résultat 1"))
     assert (back.folder / topology).exists() and back.record == made.record
     assert back.protein.residues == protein.residues == lissom.read(back.folder / topology).residues
@@ -65,9 +67,10 @@ def test_all_of_an_ensemble_comes_back(tmp_path, protein):
 
 def test_folder_names():
     sources = ["a/ranked_0.pdb", "b/ranked_0.pdb.gz", "x.y.CIF.gz", "c/z.pdb", "c/z.cif"]
-    assert folder.names_for(sources) == ["a_ranked_0", "b_ranked_0", "x.y", "c_z_pdb", "c_z_cif"]
+    assert names_for(sources) == ["a_ranked_0", "b_ranked_0", "x.y", "c_z_pdb", "c_z_cif"]
+    assert names_for(["a/x/r.pdb", "b/x/r.pdb"]) == ["a_x_r", "b_x_r"]
     with pytest.raises(lissom.LissomError, match="share a folder"):
-        folder.names_for(["a.pdb", "a.pdb"])
+        names_for(["a.pdb", "a.pdb"])
 
 
 def test_results_are_replaced_only_when_asked_and_other_files_never(tmp_path, ensemble):
@@ -94,6 +97,6 @@ def test_newer_and_damaged_folders_are_refused(tmp_path, ensemble):
     (run / "samples.csv").unlink()
     with pytest.raises(lissom.LissomError, match="not a whole run folder"):
         lissom.Ensemble.load(run)
-    (run / "run.json").write_text('{"format_version": 2}')
+    (run / "run.json").write_text('{"format_version": 3}')
     with pytest.raises(lissom.LissomError, match="newer"):
         lissom.Ensemble.load(run)

@@ -161,7 +161,7 @@ def test_a_long_tail_neither_takes_the_motion_nor_freezes_the_core(ubiquitin, op
 def test_the_b_factor_column_is_never_read(tmp_path, ensemble):
     confident = [f"{line[:60]}{100 - float(line[60:66]):6.2f}{line[66:]}" for line in atoms()]
     assert np.array_equal(
-        lissom.sample(write_pdb(tmp_path / "a.pdb", confident), 60).ca, ensemble.ca
+        lissom.sample(write_pdb(tmp_path / "a.pdb", confident), 60, atoms="ca").ca, ensemble.ca
     )
 
 

@@ -64,6 +64,18 @@ def test_ph_and_names_decide_protonation_and_gaps_are_capped(crystal):
     assert np.isfinite(Relaxer(piece, 10, 7, "cpu")(piece.xyz)[1])
 
 
+def test_the_quick_implicit_solvent_has_the_force_fields_energy(hairpin):
+    platform = systems.choose_platform("cpu")[0]
+    modeller = systems.protonated(HeavyModel(hairpin.protein), hairpin.xyz[0], 7, platform)
+    system, energies = systems.force_field("implicit").createSystem(modeller.topology), []
+    for change in (lambda system: None, systems.use_native_solvent):
+        change(system)
+        context = openmm.Context(system, openmm.VerletIntegrator(0.001), platform)
+        context.setPositions(modeller.positions)
+        energies.append(systems.energy(context))
+    assert energies[1] == pytest.approx(energies[0], abs=0.5)
+
+
 def test_a_prepared_system_runs_in_plain_openmm(crystal, tmp_path):
     tiny = crystal.trace.take(np.arange(9, 12))
     folder = lissom.md(tiny, tmp_path, time=0, equilibration=0.04).folder / "system_001"

@@ -12,7 +12,7 @@ def test_frames_depend_on_the_seed_but_not_on_threads_or_other_inputs(ubiquitin,
     threads = torch.get_num_threads()
     torch.set_num_threads(3)
     try:
-        _, again = lissom.sample([ubiquitin.take(np.arange(30)), lissom.EXAMPLE], 60)
+        _, again = lissom.sample([ubiquitin.take(np.arange(30)), lissom.EXAMPLE], 60, atoms="ca")
         assert torch.get_num_threads() == 3
     finally:
         torch.set_num_threads(threads)

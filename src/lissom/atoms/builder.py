@@ -27,7 +27,7 @@ predicted anew from the second."""
 _REACH, _NEAR, _DEEP = 3.4, CLASH + 0.03, 0.8
 """Easing watches the pairs within the first. A side chain within the second of another atom is
 repacked: at first, only if they overlap by the third."""
-_ROUNDS, _STRAIN_ROUNDS, _STEPS, _STRAIN = 8, 3, 16, 0.2
+_ROUNDS, _STRAIN_ROUNDS, _STEPS, _STRAIN = 8, 4, 16, 0.2
 
 
 class Builder:
@@ -182,9 +182,11 @@ class Builder:
         """Whether each frame has a joint or a peptide that is well outside its limits."""
         x, (ends, low, high) = self.skeleton.place(pose).x, self._joint_bounds(len(pose.span))
         length = x.view(3, -1)[:, ends].diff(dim=1)[:, 0].norm(dim=0)
-        joint = (length - length.clamp(low, high)).abs().view(len(pose.span), -1).amax(1)
+        excess = (length - length.clamp(low, high)).abs() / (high - low).clamp(max=_STRAIN)
         stretch = self.skeleton.peptide_axes(pose.ca, pose.up)[1] - pose.span
-        return (joint > _STRAIN) | ((stretch * self.skeleton.after).abs().amax(1) > 0.25)
+        return (excess.view(len(pose.span), -1).amax(1) > 1) | (
+            (stretch * self.skeleton.after).abs().amax(1) > 0.25
+        )
 
     def _planes(self, ca: Tensor) -> Tensor:
         parts = ca.split(max(1, 2048 // ca.shape[1]))

@@ -1,7 +1,7 @@
 """Atoms from bond lengths, angles and dihedrals. Points are ``[..., 3]`` here."""
 
 import math
-from functools import cache
+from functools import lru_cache
 
 import torch
 from torch import Tensor
@@ -64,13 +64,16 @@ def last_oxygen(n: Tensor, ca: Tensor, c: Tensor) -> Tensor:
     return place(n, ca, c, _C_O, _TO_O, _LAST_PSI + math.pi)
 
 
-@cache
-def dipeptide(cis: bool) -> Tensor:
-    """``[2, SLOTS, 3]``: two residues' main chains, with the C-alphas on x, and O towards y."""
+@lru_cache(maxsize=256)
+def dipeptide(cis: float) -> Tensor:
+    """``[2, SLOTS, 3]``: two residues' main chains, with the C-alphas on x, and O towards y.
+
+    Its peptide has turned this share of the way from trans to cis.
+    """
     c, ca = torch.tensor([[_CA_C, 0, 0], [0, 0, 0]])
     n = place(torch.tensor([0.0, 1, 0]), c, ca, _N_CA, _AT_CA, 0)
     next_n = place(n, ca, c, PEPTIDE_BOND, _AT_C + 0.04 * cis, _FIRST_PSI)
-    next_ca = place(ca, c, next_n, _N_CA, _AT_N + 0.08 * cis, 0 if cis else math.pi)
+    next_ca = place(ca, c, next_n, _N_CA, _AT_N + 0.08 * cis, (1 - cis) * math.pi)
     next_c = place(c, next_n, next_ca, _CA_C, _AT_CA, _LAST_PHI)
     x = torch.zeros(2, SLOTS, 3)
     x[0, :CB] = torch.stack([n, ca, c, oxygen(next_n, ca, c)])

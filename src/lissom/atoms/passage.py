@@ -9,7 +9,7 @@ from torch import Tensor
 from lissom.atoms import ideal
 from lissom.atoms.builder import Builder
 from lissom.atoms.given import side_chains
-from lissom.atoms.skeleton import Pose, columns, dot, rows
+from lissom.atoms.skeleton import CIS, Pose, columns, dot, rows
 from lissom.networks.atom_model import AtomModel
 from lissom.settings.sampling import Atoms
 from lissom.structure.amino_acids import CA, CB, CHI, OXT, OXYGEN, SIDE, TWIN, C, N
@@ -47,21 +47,21 @@ class Passage:
         builder, trace, (first, last) = self.builder, ca.permute(2, 0, 1).contiguous(), self._ends
         axes, twist = self._ups(trace)
         twist = t[:, None] * (self._twist + _wrapped(twist - self._twist))
-        # A peptide that is cis at only one end changes at once, half way.
-        sudden = ((first.span - last.span).abs() > 0.4) | ~(
-            builder.skeleton.before | builder.skeleton.after
-        )
-        share = torch.where(sudden, t[:, None].round(), t[:, None])
-        local = torch.lerp(first.local, last.local, share[:, builder.skeleton.carbonyl])
-        local[:, N] = torch.lerp(
-            first.local[:, N], last.local[:, N], share[:, builder.skeleton.amino]
-        )
-        self._swing_ends(rows(local), t)
-        local[:, SIDE] = columns(self._sides(t))[:, SIDE].nan_to_num()
-        up, span = (
-            twist.cos() * axes[1] + twist.sin() * axes[2],
+        alone = ~(builder.skeleton.before | builder.skeleton.after)
+        share = torch.where(alone, t[:, None].round(), t[:, None])
+        local, span = (
+            torch.lerp(first.local, last.local, share),
             torch.lerp(first.span, last.span, share),
         )
+        for row in (
+            ((first.span < CIS) != (last.span < CIS))[0] & builder.skeleton.after
+        ).nonzero()[:, 0]:
+            _isomerise(
+                rows(local)[:, row : row + 2], span[:, row], t if last.span[0, row] < CIS else 1 - t
+            )
+        self._swing_ends(rows(local), t)
+        local[:, SIDE] = columns(self._sides(t))[:, SIDE].nan_to_num()
+        up = twist.cos() * axes[1] + twist.sin() * axes[2]
         pose, inside = Pose(trace, up, local, span), ((t > 0) & (t < 1))[:, None]
         for _ in range(_SMOOTH_ROUNDS):
             pose = builder.eased(pose, blend=lambda step: inside * _blurred(_blurred(step)))
@@ -122,6 +122,15 @@ def _between(
     end[2] = start[2] + about + _wrapped(end[2] - start[2] - about)
     length, angle, twist = torch.lerp(start[:, None], end[:, None], t[:, None])
     return ideal.place(now[0], now[1], now[2], length, angle, twist), end[2] - start[2]
+
+
+def _isomerise(x: Tensor, span: Tensor, cis: Tensor) -> None:
+    """Bend the straight way between a trans and a cis peptide into a turn about its bond."""
+    turned = torch.stack([ideal.dipeptide(share) for share in cis.tolist()])
+    turned -= torch.lerp(ideal.dipeptide(0), ideal.dipeptide(1), cis[:, None, None, None])
+    x[:, 0, [C, OXYGEN]] += turned[:, 0, [C, OXYGEN]]
+    x[:, 1, N] += turned[:, 1, N] - turned[:, 1, CA]
+    span += turned[:, 1, CA, 0]
 
 
 def _wrapped(angle: Tensor) -> Tensor:

@@ -39,7 +39,7 @@ def md(
         float, Option(help="Picoseconds for each run. 0 stops at the prepared systems.")
     ] = TIME,
     temperature: Annotated[float, Option(help="In kelvin.")] = MdSettings.temperature,
-    solvent: Annotated[Solvent, Option(help="TIP3P water, or GBn2.")] = MdSettings.solvent,
+    solvent: Annotated[Solvent, Option(help="TIP3P water, or OBC2.")] = MdSettings.solvent,
     ph: Ph = MdSettings.ph,
     salt: Annotated[float, Option(help="Sodium chloride, in mol/l.")] = MdSettings.salt,
     equilibration: Annotated[float, Option(help="In picoseconds.")] = MdSettings.equilibration,

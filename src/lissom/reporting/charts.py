@@ -96,7 +96,13 @@ def components(analysis: Analysis) -> Chart:
 
 
 def _histograms(title: str, values: list[Any], analysis: Analysis) -> Chart:
-    edges, series = np.histogram_bin_edges(np.concatenate(values).astype(float).round(3), _BINS), []
+    edges, series = (
+        np.histogram_bin_edges(
+            np.concatenate(values).astype(float).round(3),
+            min(_BINS, 2 + int(1.5 * len(values[0]) ** 0.5)),
+        ),
+        [],
+    )
     for side, some in zip(analysis.sides, values, strict=True):
         shares = np.histogram(np.clip(np.asarray(some), edges[0], edges[-1]), edges)[0] / len(some)
         series.append(

@@ -25,7 +25,7 @@ def draw(chart: Chart) -> Figure:
         for line in (axes.axvline, axes.axhline)[: 1 + cells]:
             line(at, color="0.6", linewidth=0.6)
     if not cells:
-        axes.legend(frameon=False, ncols=2)
+        figure.legend(frameon=False, ncols=4, loc="outside lower center")
     if not square:
         axes.set_ylim(bottom=0)
     return figure
@@ -39,7 +39,8 @@ def _add(axes: Any, series: dict[str, Any]) -> None:
         axes.plot(x, y, linewidth=1.3, **style)
         axes.fill_between(x, y, color=series["colour"], alpha=0.15 * series.get("filled", 0))
     elif kind == "points":
-        axes.scatter(x, y, *((90, None, "*") if series["label"] == "input" else (12,)), **style)
+        given = series["label"] == "input"
+        axes.scatter(x, y, 50 if given else 12, marker="s" if given else "o", **style)
     elif kind == "bands":
         spans = [(start, stop - start) for start, stop in x]
         axes.broken_barh(spans, (0, 1), transform=axes.get_xaxis_transform(), linewidth=0, **style)

@@ -13,6 +13,7 @@ import numpy as np
 from lissom.geometry.links import segment_numbers
 from lissom.reporting.analysis import Analysis, Side
 from lissom.reporting.charts import CHARTS
+from lissom.structure.leftovers import describe_leftovers
 
 _ASSETS = Path(__file__).parent / "assets"
 _DRAWS = "Frames are independent draws: not a time series, and their shares are not populations."
@@ -53,7 +54,7 @@ def page(name: str, analysis: Analysis, record: dict[str, Any], table: dict[str,
         "residues": [f"{one.name} {one}" for one in protein.residues],
         "segments": segment_numbers(protein.links).tolist(),
         "secondary": analysis.secondary,
-        "sides": [_side(side, protein.ca.mean(0)) for side in analysis.sides],
+        "sides": [_side(side, protein.ca) for side in analysis.sides],
         "columns": {
             key: [f"{value:g}" for value in values.tolist()] for key, values in columns.items()
         },
@@ -67,8 +68,10 @@ def page(name: str, analysis: Analysis, record: dict[str, Any], table: dict[str,
     return Template(parts["report_html"]).substitute(parts, title=html.escape(name), data=text)
 
 
-def _side(side: Side, centre: np.ndarray) -> dict[str, Any]:
-    x = side.shown.numpy() - centre
+def _side(side: Side, pose: np.ndarray) -> dict[str, Any]:
+    """Its frames are turned so that the viewer looks at the broad side of ``pose``."""
+    axes = np.linalg.eigh(np.cov(pose.T))[1][:, ::-1]
+    x = (side.shown.numpy() - pose.mean(0)) @ (axes * np.linalg.det(axes))
     unit = max(0.02, float(np.abs(x).max()) / 32_000)
     return {
         "label": side.label,
@@ -108,7 +111,8 @@ def _facts(analysis: Analysis, record: dict[str, Any]) -> list[list[str]]:
 
 def _settings(record: dict[str, Any]) -> list[tuple[str, str]]:
     shown = {"command": record.get("command"), "input": record.get("input", {}).get("file")}
-    shown |= record.get("settings", {}) | {key: record.get(key) for key in ("left_out", "unmet")}
+    shown |= record.get("settings", {}) | {"unmet": record.get("unmet")}
+    shown |= {"left_out": describe_leftovers(record.get("left_out", {})) or None}
     shown |= {"lissom": record.get("versions", {}).get("lissom")}
     return [
         (

@@ -4,12 +4,15 @@ import hashlib
 import os
 import re
 import shutil
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lissom.settings.errors import LissomError, first_line
 from lissom.settings.progress import log
+
+_HELD: set[tuple[int, Path]] = set()
 
 
 @contextmanager
@@ -18,29 +21,48 @@ def locked(target: Path, ours: str = "") -> Iterator[Path]:
 
     Whatever a killed job left there is first put right. One thread may take a lock twice.
     """
-    from filelock import FileLock, Timeout
-
     name = hashlib.sha256(os.fsencode(target.name.casefold())).hexdigest()[:16]
     scratch = target.parent / f".lissom-{name}"
-    lock = FileLock(scratch.resolve().with_suffix(".lock"), is_singleton=True)
-    if lock.is_locked:
+    if (key := (threading.get_ident(), scratch.resolve())) in _HELD:
         yield scratch
         return
     with _writing(target):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire(timeout=1)
-        except Timeout:
-            log.info("%s: waiting for another job that is writing it", target)
-            lock.acquire()
+        made = [parent for parent in target.parents if not parent.exists()]
+        descriptor = _acquire(lock := scratch.with_suffix(".lock"), target)
     try:
+        _HELD.add(key)
         with _writing(target):
             _tidy(target, scratch, ours)
         yield scratch
     finally:
+        _HELD.discard(key)
         with suppress(OSError):
-            Path(lock.lock_file).unlink()
-        lock.release()
+            lock.unlink()
+        os.close(descriptor)
+        with suppress(OSError):  # they go only if nothing came to be in them
+            for parent in made:
+                parent.rmdir()
+
+
+def _acquire(lock: Path, target: Path) -> int:
+    """The system frees this lock when its holder dies."""
+    from filelock import lock_descriptor
+
+    while True:
+        lock.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            descriptor = os.open(lock, os.O_RDWR | os.O_CREAT, 0o666)
+        except FileNotFoundError:
+            if lock.parent.exists():
+                raise
+            continue  # a job that failed has just removed its empty folder
+        if not lock_descriptor(descriptor, blocking=False):
+            log.info("%s: waiting for another job that is writing it", target)
+            lock_descriptor(descriptor)
+        with suppress(FileNotFoundError):  # its last holder removed the file that we waited on
+            if os.path.samestat(os.fstat(descriptor), lock.stat()):
+                return descriptor
+        os.close(descriptor)
 
 
 @contextmanager

@@ -94,20 +94,14 @@ class Dynamics:
                 yield frames, STEP * self._every * np.arange(done, done := done + len(frames))
 
     def _system(self, topology: Any) -> Any:
-        settings = self._settings
-        if settings.solvent == "implicit":
-            kappa = 367.434915 * (settings.salt / 78.5 / settings.temperature) ** 0.5
-            options = {
-                "nonbondedMethod": app.CutoffNonPeriodic,
-                "nonbondedCutoff": 1.6 * unit.nanometer,
-                "implicitSolventKappa": kappa,
-            }
-        else:
-            options = {"nonbondedMethod": app.PME, "nonbondedCutoff": 0.9 * unit.nanometer}
+        settings, implicit = self._settings, self._settings.solvent == "implicit"
+        method, cutoff = (app.CutoffNonPeriodic, 1.6) if implicit else (app.PME, 0.9)
         system = systems.force_field(settings.solvent).createSystem(
-            topology, constraints=app.HBonds, hydrogenMass=1.5 * unit.amu, **options
+            topology, method, cutoff * unit.nanometer, app.HBonds, hydrogenMass=1.5 * unit.amu
         )
-        if settings.solvent != "implicit":
+        if implicit:
+            systems.use_native_solvent(system)
+        else:
             system.addForce(openmm.MonteCarloBarostat(1 * unit.bar, settings.temperature))
         return system
 

@@ -18,16 +18,16 @@ from lissom.structure.protein import Frames
 
 _FILES = {
     "explicit": ("amber14-all.xml", "amber14/tip3p.xml"),
-    "implicit": ("amber14-all.xml", "amber14/tip3p.xml", "implicit/gbn2.xml"),
+    "implicit": ("amber14-all.xml", "amber14/tip3p.xml", "implicit/obc2.xml"),
 }
 _PADDING = 1.0
 """Of water on every side of the protein, in nanometres. OpenMM counts it between two images."""
-KCAL_PER_SQUARE_ANGSTROM = 418.4
+_BORN_OFFSET, KCAL_PER_SQUARE_ANGSTROM = 0.009, 418.4
 
 
 @cache
 def force_field(solvent: str = "explicit") -> Any:
-    """ff14SB, with TIP3P or GBn2."""
+    """ff14SB, with TIP3P or OBC2."""
     return app.ForceField(*_FILES[solvent])
 
 
@@ -87,6 +87,23 @@ def solvate(modeller: Any, salt: float) -> None:
         boxShape="dodecahedron",
         ionicStrength=salt * unit.molar,
     )
+
+
+def use_native_solvent(system: Any) -> None:
+    """Replace the force field's OBC2, a general expression, by OpenMM's far quicker own."""
+    ((place, custom),) = (
+        (k, one)
+        for k, one in enumerate(system.getForces())
+        if isinstance(one, openmm.CustomGBForce)
+    )
+    native = openmm.GBSAOBCForce()
+    for index in range(custom.getNumParticles()):
+        charge, radius, scaled = custom.getParticleParameters(index)
+        native.addParticle(charge, radius + _BORN_OFFSET, scaled / radius)
+    native.setNonbondedMethod(custom.getNonbondedMethod())
+    native.setCutoffDistance(custom.getCutoffDistance())
+    system.removeForce(place)
+    system.addForce(native)
 
 
 def places_of(model: HeavyModel, topology: Any) -> np.ndarray:

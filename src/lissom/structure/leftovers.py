@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 import gemmi
 
+from lissom.structure.amino_acids import STANDARD_NAMES
 from lissom.structure.protein import Group, Protein
 
 _CAPS = frozenset({"ACE", "NME", "NMA", "NH2", "NHE", "NAC"})
@@ -11,10 +12,12 @@ _MOST_NAMED = 12
 
 
 def kind_of(group: Group) -> str:
-    """``ions``, ``nucleotides``, ``caps`` or ``ligands``."""
+    """``caps``, ``lone residues``, ``ions``, ``nucleotides`` or ``ligands``."""
     name = group.residue.name
     if name in _CAPS:
         return "caps"
+    if name in STANDARD_NAMES:
+        return "lone residues"
     if len(group.names) == 1:
         return "ions"
     known = gemmi.find_tabulated_residue(name.rstrip("35"))

@@ -37,6 +37,7 @@ def cif_models(text: str) -> Iterator[Model]:
         block = gemmi.cif.read_string(text)[0]
     except (ValueError, RuntimeError, IndexError) as error:
         raise ValueError(f"it is cut off or is not mmCIF: {error}") from error
+    _add_missing_columns(block)
     structure = gemmi.make_structure_from_block(block)
     declared = sum(
         len(entity.full_sequence) * max(1, len(entity.subchains)) for entity in structure.entities
@@ -47,6 +48,20 @@ def cif_models(text: str) -> Iterator[Model]:
     return _models(
         structure, [day for tag in tags for day in block.find_values(tag) if day[0].isdigit()]
     )
+
+
+def _add_missing_columns(block: gemmi.cif.Block) -> None:
+    """Without these, which predictors leave out, gemmi finds no atoms and does not say so."""
+    if (loop := block.find_loop("_atom_site.Cartn_x").get_loop()) is None:
+        return
+    for name, value in (
+        ("id", "0"),
+        ("type_symbol", "X"),
+        ("label_alt_id", "."),
+        ("label_asym_id", "A"),
+    ):
+        if f"_atom_site.{name}" not in map(str.lower, loop.tags):
+            loop.add_columns([f"_atom_site.{name}"], value)
 
 
 def _date(day: str, month: str, year: str) -> str:

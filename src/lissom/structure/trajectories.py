@@ -51,7 +51,7 @@ def write_xtc(path: Path, chunks: Iterable[Frames]) -> None:
         count = 0
         for frames in chunks:
             steps = np.arange(count, count := count + len(frames), dtype=np.int32)
-            file.write(frames / np.float32(10), time=steps.astype(np.float32), step=steps)
+            _write(file, frames / np.float32(10), time=steps.astype(np.float32), step=steps)
 
 
 def write_dcd(path: Path, chunks: Iterable[Frames]) -> None:
@@ -60,7 +60,14 @@ def write_dcd(path: Path, chunks: Iterable[Frames]) -> None:
 
     with _ascii_path(path, writing=True) as name, DCDTrajectoryFile(name, "w") as file:
         for frames in chunks:
-            file.write(np.ascontiguousarray(frames))
+            _write(file, np.ascontiguousarray(frames))
+
+
+def _write(file: Any, frames: Frames, **more: Any) -> None:
+    try:
+        file.write(frames, **more)
+    except (RuntimeError, TypeError) as error:  # how MDTraj reports a write that failed
+        raise OSError("the frames were not written, so the disk may be full") from error
 
 
 def read_chunks(

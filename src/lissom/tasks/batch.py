@@ -105,6 +105,7 @@ def run_batch(
     quiet: bool,
 ) -> Any:
     """An ensemble for one input. For a list, a list; and a summary, if there is an ``out``."""
+    from lissom.networks.device import choose_device
     from lissom.runs.ensemble import Ensemble
     from lissom.runs.naming import names_for
     from lissom.runs.summary import Summary
@@ -112,6 +113,8 @@ def run_batch(
     check_count("workers", workers)
     if workers and scheduler:
         raise LissomError("workers starts a cluster and scheduler joins one; give only one")
+    if not scheduler:
+        choose_device(plan.models.device)
     given = list(expand(inputs, out := None if out is None else Path(out)))
     labels = [str(one) if isinstance(one, Path) else one.source for one in given]
     keys = [one.absolute() if isinstance(one, Path) else id(one) for one in given]

@@ -75,8 +75,6 @@ def _listed(file: Path) -> list[Path]:
     lines = (line.strip().strip('"') for line in read_text(file).splitlines())
     paths = [Path(line).expanduser() for line in lines if line and not line.startswith("#")]
     return [
-        path
-        if os.path.exists(path) and not os.path.exists(file.parent / path)
-        else file.parent / path
+        path if path.exists() and not (file.parent / path).exists() else file.parent / path
         for path in paths
-    ]  # noqa: PTH110
+    ]

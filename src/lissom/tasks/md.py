@@ -52,7 +52,7 @@ def md(
         top: The topology of a trajectory file.
         time: How long to run each, in picoseconds. 0 stops at the prepared systems.
         temperature: In kelvin.
-        solvent: ``explicit``: TIP3P, ions and PME. ``implicit``: GBn2, for quick runs.
+        solvent: ``explicit``: TIP3P, ions and PME. ``implicit``: OBC2, with no salt.
         ph: Decides the protonation of residues whose names do not.
         salt: Sodium chloride, in mol/l.
         equilibration: In picoseconds: half with the protein tied, and half free.

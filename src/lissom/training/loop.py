@@ -102,6 +102,7 @@ class Trainer(Generic[M]):
                 if int(self._done() * schedule.checks) > int(done * schedule.checks):
                     self._check(float(torch.stack(losses).nanmean()))
                     losses.clear()
+        self._team.disband()
         if self._done() < 1:
             log.info("stopped early: no gain in %d checks", schedule.patience)
         return self.best

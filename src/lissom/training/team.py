@@ -19,6 +19,12 @@ class Team:
         if self.size > 1 and not distributed.is_initialized():
             distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
 
+    def disband(self) -> None:
+        """Once all have finished."""
+        if self.size > 1:
+            distributed.barrier()
+            distributed.destroy_process_group()
+
     def first(self, value: float) -> float:
         """The first process's ``value``, so that all decide alike."""
         if self.size == 1:

@@ -12,7 +12,7 @@ class Cartoon {
     this.view = $3Dmol.createViewer(box, { backgroundColor: "white", antialias: true, disableFog: true });
     this.show([0]);
     this.view.zoomTo();
-    this.view.zoom(Math.min(1.25, (1.15 * box.clientWidth) / box.clientHeight));
+    this.view.zoom(Math.min(1.15, (0.95 * box.clientWidth) / box.clientHeight));
     this.view.render();
   }
 
