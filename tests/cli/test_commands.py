@@ -123,7 +123,7 @@ def test_commands_and_functions_have_the_same_options_and_defaults(thin, public)
         {
             name: one.default
             for name, one in inspect.signature(function).parameters.items()
-            if name not in ("out", "as_json")
+            if name not in ("out", "as_json", "score")
         }
         for function in (thin, public)
     )

@@ -171,7 +171,8 @@ def test_three_residues_go_through_every_command(tmp_path):
 
 def test_more_than_99999_atoms(crystal, tmp_path):
     large = lattice(crystal, (6, 6, 5), (40, 40, 40))
-    assert (file := write_topology(large, tmp_path)).suffix == ".cif"
+    file = write_topology(large, tmp_path)
+    assert file.suffix == ".cif"
     structure = gemmi.read_structure(str(file))
     structure.shorten_chain_names()
     structure.write_pdb(str(tmp_path / "hybrid.pdb"))

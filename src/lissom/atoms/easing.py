@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from lissom.atoms.skeleton import Placed, Pose, Skeleton, cross, dot, to_local, unit
-from lissom.geometry.constraints import Bounds
+from lissom.geometry.bounds import Bounds
 from lissom.structure.amino_acids import CA, CB, CHI, OXT, PARENTS, PRO, SIDE, SLOTS, SULFUR, C, N
 from lissom.structure.protein import Protein
 
@@ -27,10 +27,14 @@ class Freedom(NamedTuple):
     ca: Tensor
     plane: Tensor
     side: Tensor
+    body: Tensor
+    """The rigid body of each atom of a group."""
+    bodies: Tensor
+    """How readily each of those shifts."""
 
 
-def joints(protein: Protein) -> tuple[np.ndarray, np.ndarray, Tensor, Tensor]:
-    """The distances that rigid parts do not keep: rows and slots ``[2, terms]``, and limits."""
+def joints(protein: Protein) -> Bounds:
+    """The distances between a frame's atoms that rigid parts do not keep."""
     row, (one, two) = np.arange(len(protein)), protein.disulfides.T
     proline = np.flatnonzero((protein.types[1:] == PRO) & (protein.links == 0)) + 1
     terms = [
@@ -44,7 +48,8 @@ def joints(protein: Protein) -> tuple[np.ndarray, np.ndarray, Tensor, Tensor]:
     table = np.hstack([np.broadcast_arrays(*term) for term in terms])
     rows, slots = table[[0, 2]].astype(int), table[[1, 3]].astype(int)
     real = protein.present[rows, slots].all(0)
-    return rows[:, real], slots[:, real], *torch.tensor(table[4:, real], dtype=torch.float32)
+    ends = torch.tensor(protein.places[rows, slots][:, real])
+    return Bounds(ends, *torch.tensor(table[4:, real], dtype=torch.float32))
 
 
 def _turning_atoms() -> tuple[Tensor, Tensor]:
@@ -94,16 +99,26 @@ def ease(
     steps: int,
     blend: Callable[[Tensor], Tensor] = lambda step: step,
 ) -> Pose:
-    """Steps towards ``bounds``, whose ends are flat places in ``[SLOTS, frames, n]``.
+    """Steps towards ``bounds``, whose ends are flat places in ``Placed.points``.
 
     ``blend`` may mix each step ``[..., frames, n]`` between frames. ``pose.local`` is overwritten.
     """
-    ca, up, local, span = pose
+    ca, up, local, span, groups = pose
     shift, twist = torch.zeros_like(ca), torch.zeros_like(span)
     passed = torch.where((torch.arange(SLOTS) > CB) & (torch.arange(SLOTS) < OXT), _PASSED_ON, 1)
     for _ in range(steps):
-        placed = skeleton.place(Pose(ca, up, local, span))
-        force = _forces(placed.x, bounds)
+        placed = skeleton.place(Pose(ca, up, local, span, groups))
+        force, on_groups = _forces(placed, bounds)
+        if groups.numel():  # each body gives way as a whole
+            total = on_groups.new_zeros(*groups.shape[:2], len(free.bodies)).index_add_(
+                2, free.body, on_groups
+            )
+            groups = (
+                groups
+                + (blend(total) * free.bodies).clamp(-_LONGEST_SHIFT, _LONGEST_SHIFT)[
+                    ..., free.body
+                ]
+            )
         push, torque = skeleton.loads(placed, force * passed[:, None, None])
         line = ca[..., skeleton.partner] - ca
         excess = torch.nn.functional.softshrink(dot(line, placed.peptides[0]) - span, _PLAY)
@@ -121,12 +136,12 @@ def ease(
         flat[..., moving] = turn_sides(
             flat[..., moving], types[moving % len(types)], angles[:, moving]
         )
-    return Pose(ca, up, local, span)
+    return Pose(ca, up, local, span, groups)
 
 
-def _forces(x: Tensor, bounds: Bounds) -> Tensor:
+def _forces(placed: Placed, bounds: Bounds) -> tuple[Tensor, Tensor]:
     """Each broken limit pushes its two atoms by its excess; less where a residue has many."""
-    points, (i, j) = x.view(3, -1), bounds.ends
+    x, points, (i, j) = placed.x, placed.points(), bounds.ends
     offset = points.gather(1, j.expand(3, -1)) - points.gather(1, i.expand(3, -1))
     length = (dot(offset, offset) + 1e-8).sqrt()
     excess = length - length.clamp(bounds.low, bounds.high)
@@ -137,7 +152,7 @@ def _forces(x: Tensor, bounds: Bounds) -> Tensor:
     weight = torch.where(bounds.high[broken].isinf(), (3 / crowd).clamp(max=1).sqrt(), _JOINTS)
     push = offset[:, broken] * ((excess / length)[broken] * weight)
     force = torch.zeros_like(points).index_add_(1, ends.flatten(), torch.cat([push, -push], 1))
-    return force.view_as(x)
+    return force[:, : x[0].numel()].view_as(x), force[:, x[0].numel() :].view_as(placed.groups)
 
 
 def _spins(local: Tensor, placed: Placed, force: Tensor, types: Tensor, free: Tensor) -> Tensor:

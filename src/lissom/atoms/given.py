@@ -22,7 +22,8 @@ from lissom.structure.amino_acids import (
     C,
     N,
 )
-from lissom.structure.protein import Protein
+from lissom.structure.groups import atoms_of
+from lissom.structure.protein import Group, Protein
 
 
 def outline(protein: Protein, atoms: Atoms) -> Protein:
@@ -42,7 +43,9 @@ def outline(protein: Protein, atoms: Atoms) -> Protein:
         )
     ]
     offsets = np.where(wanted[..., None], np.zeros(3, np.float32), np.float32("nan"))
-    return replace(protein, residues=tuple(residues), offsets=offsets)
+    return replace(
+        protein, residues=tuple(residues), offsets=offsets, kept=protein.kept * (atoms == "all")
+    )
 
 
 def is_mirrored(protein: Protein) -> np.ndarray:
@@ -51,7 +54,9 @@ def is_mirrored(protein: Protein) -> np.ndarray:
     return (np.cross(n, c) * beta).sum(1) < -1
 
 
-def given_pose(protein: Protein, skeleton: Skeleton) -> tuple[Pose, Tensor]:
+def given_pose(
+    protein: Protein, skeleton: Skeleton, kept: tuple[Group, ...] = ()
+) -> tuple[Pose, Tensor]:
     """The input as one frame, with NaN for what is missing or implausible; and its cis peptides."""
     x, types = torch.tensor(protein.positions - protein.ca.mean(0)), torch.tensor(protein.types)
     n, ca, c, o = (x[:, slot] for slot in (N, CA, C, OXYGEN))  # views
@@ -75,7 +80,8 @@ def given_pose(protein: Protein, skeleton: Skeleton) -> tuple[Pose, Tensor]:
     peptides, span = skeleton.peptide_axes(trace, offsets[:, OXYGEN])
     local = skeleton.main_chain(peptides, offsets)
     local[:, SIDE], local[:, CA] = side, 0
-    return Pose(trace, peptides[1], local, span), span[0] < CIS
+    groups = torch.tensor(atoms_of(kept)[0] - protein.ca.mean(0)).T[:, None]
+    return Pose(trace, peptides[1], local, span, groups), span[0] < CIS
 
 
 def side_chains(pose: Pose) -> Tensor:

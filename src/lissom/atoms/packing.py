@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from lissom.atoms.ideal import dihedral, grow, stems
 from lissom.atoms.skeleton import Placed, Pose, Skeleton, rows, to_world
@@ -17,6 +18,7 @@ _REACH = {"C": 32, "P": 24, "S": 32, "T": 36, "V": 36, "I": 48, "D": 56, "L": 56
 """How many of the nearest atoms each type looks at. The others look at 80."""
 _TOO_NEAR = 2.5
 _HEDGE, _WARY, _AVERSE = 0.5, 0.1, 1.0
+_DRAWN = 14.0
 _AT_ONCE = 2**19
 
 
@@ -68,12 +70,25 @@ def score_rotamers(
     frame, row = places // n, places % n
     reach = torch.tensor([_REACH.get(letter, 80) for letter in ALPHABET])[types[row]]
     owner, slot = present.nonzero(as_tuple=True)
-    points, ca = x[:, owner, slot], x[frame, row, CA]
+    points, ca = (
+        torch.cat([x[:, owner, slot], placed.groups.permute(1, 2, 0)], 1),
+        x[frame, row, CA],
+    )
+    # The atoms of groups pass for the beta carbon of a residue that is far along the chain.
+    extra = (0, placed.groups.shape[2])
+    kinds, owner, slot = (
+        pad(types[owner], extra),
+        pad(owner, extra, value=-9),
+        pad(slot, extra, value=CB),
+    )
     nearest = _nearest(points, frame, torch.lerp(ca, x[frame, row, CB], 1.7), reach)
     axes, angles = placed.residues.flatten(2)[..., places], backbone_angles(x, skeleton)[frame, row]
     elements = torch.tensor(ELEMENTS)
-    kinds = (types[owner] * SLOTS + slot).repeat(2), elements[types[owner], slot].repeat(2)
-    channels = fit.describe(*kinds, torch.arange(2 * len(owner)) >= len(owner))
+    channels = fit.describe(
+        (kinds * SLOTS + slot).repeat(2),
+        elements[kinds, slot].repeat(2),
+        torch.arange(2 * len(owner)) >= len(owner),
+    )
     for kind, rotamers in library.rotamers.items():
         count = min(_REACH.get(ALPHABET[kind], 80), nearest.shape[1])
         size = max(1, _AT_ONCE // (count * rotamers[..., 0].numel()))
@@ -159,6 +174,12 @@ class Packer:
                 heat=1.5 * done,
                 generator=generator,
             )
+
+    def draw(self, pose: Pose, wanted: Tensor, generator: torch.Generator) -> None:
+        """Choose for the ``wanted`` by chance, among the rotamers that there is room for."""
+        wanted[:, self._bridges.flatten()] = False
+        if wanted.any():
+            self._choose(pose, wanted, self._present, None, heat=_DRAWN, generator=generator)
 
     def _choose(
         self,

@@ -39,10 +39,12 @@ class Passage:
             torch.where(swap[:, None], turns[1], turns[0]).nan_to_num(),
         )
         other.known.local[:, SIDE] = columns(two[None])[:, SIDE]
-        builder.forgive(builder.frames(other.known)[0])
+        builder.forgive(
+            builder.frames(other.known._replace(groups=torch.nan * builder.known.groups))[0]
+        )
         self._twist = self._ups(builder.known.ca)[1]
 
-    def pose(self, ca: Tensor, t: Tensor) -> Pose:
+    def pose(self, ca: Tensor, groups: Tensor, t: Tensor) -> Pose:
         """At these shares ``t`` of the way, on the frames ``ca`` ``[frames, n, 3]``."""
         builder, trace, (first, last) = self.builder, ca.permute(2, 0, 1).contiguous(), self._ends
         axes, twist = self._ups(trace)
@@ -62,7 +64,10 @@ class Passage:
         self._swing_ends(rows(local), t)
         local[:, SIDE] = columns(self._sides(t))[:, SIDE].nan_to_num()
         up = twist.cos() * axes[1] + twist.sin() * axes[2]
-        pose, inside = Pose(trace, up, local, span), ((t > 0) & (t < 1))[:, None]
+        pose, inside = (
+            Pose(trace, up, local, span, groups.permute(2, 0, 1)),
+            ((t > 0) & (t < 1))[:, None],
+        )
         for _ in range(_SMOOTH_ROUNDS):
             pose = builder.eased(pose, blend=lambda step: inside * _blurred(_blurred(step)))
         return builder.eased(pose, blend=lambda step: inside * step)
@@ -79,8 +84,8 @@ class Passage:
         x, chis = one.repeat(len(t), 1, 1, 1), torch.nn.functional.pad(self._chis, (0, 1))
         for slot in range(CB, OXT):
             about = chis[torch.arange(len(types)), torch.tensor(CHI)[types, slot]]
-            ends = ([*ideal.ancestors(end, types, slot), end[:, slot]] for end in (one, two))
-            x[:, :, slot] = _between(ideal.ancestors(x, types, slot), *ends, t, about)[0]
+            start, end = ([*ideal.ancestors(end, types, slot), end[:, slot]] for end in (one, two))
+            x[:, :, slot] = _between(ideal.ancestors(x, types, slot), start, end, t, about)[0]
         return x
 
     def _swing_ends(self, x: Tensor, t: Tensor) -> None:
@@ -94,7 +99,7 @@ class Passage:
             (last, (N, CA, C, OXYGEN)),
             (last, (N, CA, C, OXT)),
         ):
-            now, *given = (
+            now, one, two = (
                 [
                     torch.eye(3)[1].expand_as(y[..., some, N, :])
                     if slot is None
@@ -103,7 +108,7 @@ class Passage:
                 ]
                 for y in (x, *ends)
             )
-            moved, about = _between(now[:3], *given, t, about if slots[3] == OXT else 0.0)
+            moved, about = _between(now[:3], one, two, t, about if slots[3] == OXT else 0.0)
             x[:, some, slots[3]] = moved.nan_to_num()
 
 
@@ -147,4 +152,4 @@ def _renamed(second: Protein, first: Protein) -> Protein:
     offsets = second.positions - second.ca[:, None]
     offsets[first.types != second.types, SIDE] = np.nan
     offsets[:, OXT] = np.where(first.present[:, OXT, None], np.nan_to_num(offsets[:, OXT]), np.nan)
-    return replace(second, residues=first.residues, offsets=offsets)
+    return replace(second, residues=first.residues, offsets=offsets, kept=())

@@ -34,6 +34,8 @@ class Pose(NamedTuple):
     """[3, SLOTS, frames, n]: each atom from its C-alpha, along the axes of its part."""
     span: Tensor
     """[frames, n]: the distance to the next C-alpha at which a peptide is not stretched."""
+    groups: Tensor
+    """[3, frames, atoms]: the atoms of the groups that are kept."""
 
     def take(self, frames: Tensor) -> "Pose":
         """A copy of these frames."""
@@ -52,6 +54,12 @@ class Placed(NamedTuple):
     """[3, SLOTS, frames, n]"""
     peptides: Tensor
     residues: Tensor
+    groups: Tensor
+
+    def points(self) -> Tensor:
+        """``[3, points]``: every slot, and then the atoms of groups."""
+        flat = self.x.view(3, -1)
+        return torch.cat([flat, self.groups.flatten(1)], 1) if self.groups.numel() else flat
 
 
 def dot(u: Tensor, v: Tensor) -> Tensor:
@@ -110,6 +118,7 @@ class Skeleton:
             up,
             local.permute(2, 1, 0)[:, :, None].repeat(1, 1, frames, 1),
             span.repeat(frames, 1),
+            ca[..., :0],
         )
 
     def peptide_axes(self, ca: Tensor, up: Tensor) -> tuple[Tensor, Tensor]:
@@ -129,7 +138,7 @@ class Skeleton:
         x[:, _CARBONYL] = to_world(stretched[..., self.carbonyl], pose.local[:, _CARBONYL])
         residues = residue_axes(x)
         x[:, SIDE] = to_world(residues, pose.local[:, SIDE])
-        return Placed(x.add_(pose.ca[:, None]), peptides, residues)
+        return Placed(x.add_(pose.ca[:, None]), peptides, residues, pose.groups)
 
     def main_chain(self, peptides: Tensor, offsets: Tensor) -> Tensor:
         """``Pose.local`` of the main chain, from ``offsets`` from the C-alphas; NaN for the rest."""
@@ -157,7 +166,7 @@ class Skeleton:
 
     def loads(self, placed: Placed, force: Tensor) -> tuple[Tensor, Tensor]:
         """What ``force`` on the atoms comes to: a force on each C-alpha, a torque on each plane."""
-        x, peptides, residues = placed
+        x, peptides, residues, _ = placed
         arm = x - x[:, CA, None]
         torque = cross(arm, force)
         # A side chain can only turn as its N and C do.

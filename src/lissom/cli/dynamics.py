@@ -40,6 +40,9 @@ def md(
     ] = TIME,
     temperature: Annotated[float, Option(help="In kelvin.")] = MdSettings.temperature,
     solvent: Annotated[Solvent, Option(help="TIP3P water, or OBC2.")] = MdSettings.solvent,
+    membrane: Annotated[
+        bool | None, Option(help="Build a POPC bilayer about z = 0. Default: as it was sampled.")
+    ] = None,
     ph: Ph = MdSettings.ph,
     salt: Annotated[float, Option(help="Sodium chloride, in mol/l.")] = MdSettings.salt,
     equilibration: Annotated[float, Option(help="In picoseconds.")] = MdSettings.equilibration,

@@ -4,6 +4,7 @@ import atexit
 import gc
 import logging
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -26,10 +27,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (sample, predict, path, evaluate, report, cluster, rebuild, relax, md):
-    app.command(rich_help_panel="Everyday")(command)
-for command in (generate, reweight, dataset, train, finetune):
-    app.command(rich_help_panel="Research")(command)
+_PANELS: dict[str, list[Callable[..., None]]] = {
+    "Everyday": [sample, predict, path, evaluate, report, cluster, rebuild, relax, md],
+    "Research": [generate, reweight, dataset, train, finetune],
+}
+for _panel, _commands in _PANELS.items():
+    for _command in _commands:
+        app.command(rich_help_panel=_panel)(_command)
 app.add_typer(points.app, name="points", rich_help_panel="Research")
 
 

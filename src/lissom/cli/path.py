@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import lissom
-from lissom.cli import options
+from lissom.cli import knowledge, options
 from lissom.cli.options import PART
 from lissom.settings.states import PathSettings
 
@@ -37,6 +37,15 @@ def path(
         int | None, Option(help="Which model of END, from 1.", rich_help_panel=PART)
     ] = None,
     atoms: options.WhichAtoms = None,
+    assembly: knowledge.Assembly = None,
+    keep: knowledge.Keep = None,
+    site: knowledge.Site = None,
+    plddt: knowledge.Plddt = True,
+    pae: knowledge.Pae = None,
+    rigid: knowledge.Rigid = None,
+    restraints: knowledge.Restraints = None,
+    radius: knowledge.Radius = None,
+    membrane: knowledge.Membrane = False,
     weights: options.Weights = None,
     device: options.Device = "auto",
     format: options.Format = "xtc",

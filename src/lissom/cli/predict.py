@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 import lissom
-from lissom.cli import options
+from lissom.cli import knowledge, options
 from lissom.settings.states import PredictSettings
 
 
@@ -20,6 +20,15 @@ def predict(
     hold: options.Hold = None,
     move: options.Move = None,
     atoms: options.WhichAtoms = None,
+    assembly: knowledge.Assembly = None,
+    keep: knowledge.Keep = None,
+    site: knowledge.Site = None,
+    plddt: knowledge.Plddt = True,
+    pae: knowledge.Pae = None,
+    rigid: knowledge.Rigid = None,
+    restraints: knowledge.Restraints = None,
+    radius: knowledge.Radius = None,
+    membrane: knowledge.Membrane = False,
     weights: options.Weights = None,
     device: options.Device = "auto",
     format: options.Format = "xtc",

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 import lissom
-from lissom.cli import options
+from lissom.cli import knowledge, options
 from lissom.settings.sampling import FRAMES, Preset, Sde, Solver
 
 _PAPER = "The paper's controls (sde, delta and beta imply --preset sens)"
@@ -33,6 +33,15 @@ def sample(
     hold: options.Hold = None,
     move: options.Move = None,
     atoms: options.WhichAtoms = None,
+    assembly: knowledge.Assembly = None,
+    keep: knowledge.Keep = None,
+    site: knowledge.Site = None,
+    plddt: knowledge.Plddt = True,
+    pae: knowledge.Pae = None,
+    rigid: knowledge.Rigid = None,
+    restraints: knowledge.Restraints = None,
+    radius: knowledge.Radius = None,
+    membrane: knowledge.Membrane = False,
     sde: Annotated[
         Sde | None, Option(help="The diffusion. Default: ve.", rich_help_panel=_PAPER)
     ] = None,

@@ -4,9 +4,13 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
+from lissom.geometry.bodies import Bodies
+from lissom.geometry.bounds import Bounds
 from lissom.geometry.links import BOND, Links, chain_numbers
 from lissom.geometry.neighbours import close_pairs, lengths
+from lissom.geometry.wishes import Wishes
 
 CLASH = 3.0
 BOND_RANGE = (2.7, 4.2)
@@ -16,22 +20,17 @@ _AIM = 0.2
 """Repair aims this far inside a limit, so that it gets past the margin in few sweeps."""
 
 
-class Bounds(NamedTuple):
-    """Limits on the distances between pairs of rows."""
+class Slab(NamedTuple):
+    """The lowest and the highest z ``[n]`` of each residue; infinite for most."""
 
-    ends: Tensor
-    """[2, pairs]"""
     low: Tensor
     high: Tensor
 
-    def join(self, other: "Bounds") -> "Bounds":
-        """These limits and the ``other`` together."""
-        return Bounds(*(torch.cat(parts, -1) for parts in zip(self, other, strict=True)))
-
-    def broken(self, x: Tensor, margin: float = 0.0) -> Tensor:
-        """Whether each frame has a distance outside its limits, or within ``margin`` of them."""
-        length = lengths(x, self.ends)
-        return ~((length >= self.low + margin) & (length <= self.high - margin)).all(-1)
+    def pressed(self, x: Tensor, inside: float) -> Tensor:
+        """``x`` ``[..., n, 3]``, with each residue at least so far inside."""
+        return torch.cat(
+            [x[..., :2], x[..., 2].clamp(self.low + inside, self.high - inside)[..., None]], -1
+        )
 
 
 class Constraints:
@@ -43,6 +42,9 @@ class Constraints:
         ties: Further limits on distances.
         held: ``[n]``, true for the residues that stay where ``start`` has them.
         forgiven: Poses ``[poses, n, 3]`` whose faults are exempt. Default: ``start``.
+        obstacles: Bodies that no C-alpha may clash with.
+        slab: Where a membrane keeps residues.
+        wishes: Terms that steer, and that no frame fails for.
     """
 
     def __init__(
@@ -52,11 +54,17 @@ class Constraints:
         ties: Bounds | None = None,
         held: Tensor | None = None,
         forgiven: Tensor | None = None,
+        obstacles: Bodies | None = None,
+        slab: Slab | None = None,
+        wishes: Wishes | None = None,
     ) -> None:
         device, n = start.device, len(start)
-        self.start, self.ties = start, ties
+        self.start, self.ties, self.slab, self.wishes = start, ties, slab, wishes
         self.held = torch.zeros(n, dtype=torch.bool, device=device) if held is None else held
-        self._chain = torch.as_tensor(chain_numbers(links), device=device)
+        # The points of obstacles follow the residues, as a chain that a repair cannot move.
+        self._obstacles, extra = obstacles, (0, 0 if obstacles is None else len(obstacles.body))
+        self._chain = pad(torch.as_tensor(chain_numbers(links), device=device), extra, value=-1)
+        self._fixed = pad(self.held, extra, value=True)
         first = torch.as_tensor(links == BOND, device=device).nonzero()[:, 0]
         ends = torch.stack([first, first + 1])
         forgiven = start[None] if forgiven is None else forgiven
@@ -66,27 +74,37 @@ class Constraints:
             shortest, longest = lengths(forgiven, ends).aminmax(dim=0)
             low = torch.where(shortest < low, shortest - _AIM, low)
             high = torch.where(longest > high, longest + _AIM, high)
-            _, i, j = self._clashes(forgiven, CLASH)
-            self._exempt = i * n + j
+            _, i, j = self._clashes(self._all(forgiven), CLASH)
+            self._exempt = i * len(self._fixed) + j
         self.bonds = Bounds(ends, low, high)
         bounds = self.bonds if ties is None else self.bonds.join(ties)
         self._movable = Bounds(*(part[..., ~self.held[bounds.ends].all(0)] for part in bounds))
 
     def clashing(self, x: Tensor, margin: float = 0.0) -> Tensor:
         """Whether each frame of ``x`` ``[frames, n, 3]`` has a clash."""
-        return torch.bincount(self._clashes(x, CLASH + margin)[0], minlength=len(x)) > 0
+        return torch.bincount(self._clashes(self._all(x), CLASH + margin)[0], minlength=len(x)) > 0
 
     def failing(self, x: Tensor) -> Tensor:
         """Whether each frame is not safely inside every limit."""
         finite = x.isfinite().all(-1).all(-1)
         x = torch.where(finite[:, None, None], x, self.start)
-        return ~finite | self._movable.broken(x, MARGIN) | self.clashing(x, MARGIN)
+        failing = ~finite | self._movable.broken(x, MARGIN) | self.clashing(x, MARGIN)
+        return (
+            failing
+            if self.slab is None
+            else failing | (self.slab.pressed(x, MARGIN) != x).any(-1).any(-1)
+        )
 
-    def steer(self, x: Tensor) -> Tensor:
-        """A denoised estimate, with held residues in place and ties drawn in."""
+    def steer(self, x: Tensor, sigma: Tensor | None = None) -> Tensor:
+        """A denoised estimate, with held residues in place and ties drawn in.
+
+        Wishes move it by about as much as the noise ``sigma`` ``[frames]`` that it came from.
+        """
+        if self.wishes is not None and sigma is not None:
+            x = self.wishes.nudge(x, 1.5 * sigma)
         x = torch.where(self.held[:, None], self.start, x)
         if self.ties is not None and self.ties.ends.numel():
-            x = self._project(x, self._for_each_frame(self.ties, len(x)), sweeps=2)
+            x = self._project(x, self._for_each_frame(self.ties, x), sweeps=2)
         return x
 
     def repair(self, x: Tensor, rounds: int = 12) -> tuple[Tensor, Tensor, Tensor]:
@@ -100,33 +118,38 @@ class Constraints:
         for done in range(rounds):
             if not (active := failing & x.isfinite().all(-1).all(-1)).any():
                 break
-            part = x[active]
+            part = self._all(x[active])
             frame, i, j = self._clashes(part, CLASH + 1)
             low = part.new_full(frame.shape, CLASH)
-            apart = Bounds(torch.stack([i, j]) + n * frame, low, low * torch.inf)
-            bounds = self._for_each_frame(self._movable, len(part)).join(apart)
-            x[active] = part = self._project(part, bounds, sweeps=4 * (done + 1))
+            apart = Bounds(torch.stack([i, j]) + part.shape[1] * frame, low, low * torch.inf)
+            bounds = self._for_each_frame(self._movable, part).join(apart)
+            part = self._project(part, bounds, sweeps=4 * (done + 1))[:, :n]
+            x[active] = part = part if self.slab is None else self.slab.pressed(part, _AIM)
             failing[active] = self.failing(part)
         return x, needed, failing
+
+    def _all(self, x: Tensor) -> Tensor:
+        return x if self._obstacles is None else torch.cat([x, self._obstacles.place(x)], 1)
 
     def _clashes(self, x: Tensor, cutoff: float) -> Tensor:
         """The pairs of ``close_pairs`` that count as clashes, and that a move could part."""
         pairs = close_pairs(x, cutoff)
         _, i, j = pairs
         pairs = pairs[
-            :, ((j - i > 2) | (self._chain[i] != self._chain[j])) & ~(self.held[i] & self.held[j])
+            :,
+            ((j - i > 2) | (self._chain[i] != self._chain[j])) & ~(self._fixed[i] & self._fixed[j]),
         ]
         return pairs[:, ~torch.isin(pairs[1] * x.shape[1] + pairs[2], self._exempt)]
 
-    def _for_each_frame(self, bounds: Bounds, count: int) -> Bounds:
-        offset = len(self.start) * torch.arange(count, device=self.start.device)[:, None]
+    def _for_each_frame(self, bounds: Bounds, x: Tensor) -> Bounds:
+        count, offset = len(x), x.shape[1] * torch.arange(len(x), device=x.device)[:, None]
         ends = (bounds.ends[:, None] + offset).flatten(1)
         return Bounds(ends, bounds.low.repeat(count), bounds.high.repeat(count))
 
     def _project(self, x: Tensor, bounds: Bounds, sweeps: int) -> Tensor:
         """Jacobi sweeps on the flattened frames: each pair moves towards its limits."""
         points, (i, j) = x.flatten(0, 1).clone(), bounds.ends
-        free = (~self.held).to(x.dtype).repeat(len(x))
+        free = (~self._fixed[: x.shape[1]]).to(x.dtype).repeat(len(x))
         shares = torch.stack([free[i], -free[j]]) / (free[i] + free[j]).clamp(min=1)
         low, high = bounds.low + _AIM, bounds.high - _AIM
         for _ in range(sweeps):
@@ -134,8 +157,9 @@ class Constraints:
             length = offset.norm(dim=-1).clamp(min=1e-6)
             excess = length - length.clamp(low, high)
             (wrong,) = excess.nonzero(as_tuple=True)
-            moves = (offset[wrong] * (excess / length)[wrong, None]) * shares[:, wrong, None]
-            points.index_put_(
-                (bounds.ends[:, wrong].flatten(),), moves.flatten(0, 1), accumulate=True
-            )
+            ends = bounds.ends[:, wrong]
+            # A residue that many terms pull on would overshoot.
+            crowd = torch.bincount(ends.flatten(), minlength=len(points))[ends].clamp(min=3) / 3
+            moves = offset[wrong] * ((excess / length)[wrong] * shares[:, wrong] / crowd)[..., None]
+            points.index_put_((ends.flatten(),), moves.flatten(0, 1), accumulate=True)
         return points.view_as(x)

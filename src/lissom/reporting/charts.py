@@ -54,7 +54,7 @@ def _along_sequence(analysis: Analysis) -> dict[str, Any]:
     names = [str(one) if several else f"{one.number}{one.insertion}" for one in protein.residues]
     return {
         "ticks": [(row, names[row]) for row in rows],
-        "breaks": [int(rows[0]) - 0.5 for rows in protein.chains[1:]],
+        "breaks": [int(chain[0]) - 0.5 for chain in protein.chains[1:]],
     }
 
 

@@ -16,7 +16,7 @@ from lissom.settings.errors import LissomError, first_line
 from lissom.settings.files import check_free, staged
 from lissom.settings.outputs import Outputs
 from lissom.structure.exporting import export
-from lissom.structure.finding import find_slots
+from lissom.structure.finding import as_group, find_slots
 from lissom.structure.protein import Frames, Protein
 from lissom.structure.reading import read_models
 from lissom.structure.trajectories import Trajectory, read_chunks, write_xtc
@@ -126,18 +126,25 @@ def read(folder: Path) -> tuple[Protein, dict[Path, Table], dict[str, Any]]:
         if record.pop("format_version") > FORMAT_VERSION:
             raise LissomError(f"{folder}: was written by a newer Lissom; upgrade to open it")
         record.pop("files", None)
-        model = next(read_models(topology_file(folder)))
-        ca = np.array([one.atoms["CA"].xyz for one in model.records], np.float32)
-        residues, offsets = (
-            tuple(one.residue for one in model.records),
-            find_slots(model.records, model)[1],
-        )
-        stored, links = record.pop("topology"), np.zeros(len(residues) - 1, np.int64)
+        model, stored = next(read_models(topology_file(folder))), record.pop("topology")
+        count = stored.get("residues", len(model.records))
+        records, groups = model.records[:count], model.records[count:]
+        ca = np.array([one.atoms["CA"].xyz for one in records], np.float32)
+        residues, links = tuple(one.residue for one in records), np.zeros(len(ca) - 1, np.int64)
+        offsets, kept = find_slots(records, model)[1], tuple(filter(None, map(as_group, groups)))
         for row, link in stored["breaks"]:
             links[row] = link
         disulfides, given = np.array(stored["disulfides"], np.int64).reshape(-1, 2), record["input"]
         protein = Protein(
-            ca, residues, links, disulfides, given["file"], given["sha256"], given["model"], offsets
+            ca,
+            residues,
+            links,
+            disulfides,
+            given["file"],
+            given["sha256"],
+            given["model"],
+            offsets,
+            kept=kept,
         )
         tables = {
             folder.absolute() / f"{stem}.xtc": _read_table(

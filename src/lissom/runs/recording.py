@@ -13,6 +13,8 @@ from lissom.sampling.subject import Source
 from lissom.sampling.workers import in_order
 from lissom.structure.protein import Frames, Protein
 
+MET = 1.0
+"""A restraint is met within this, in angstrom."""
 _ATOMS_IN_MEMORY = 1_000_000
 """Over all the chunks that are being made, however many cores there are."""
 
@@ -25,7 +27,7 @@ class Recording:
 
     def __init__(self, source: Source, show: Callable[[float], None], **notes: Any) -> None:
         self.source, self._show, self._notes = source, show, notes
-        self._rows: list[Table] = []
+        self._rows, self._missed = list[Table](), np.zeros(1)
 
     def chunks(self) -> Iterator[Frames]:
         """Each chunk of frames. ``show`` is told the share that is done."""
@@ -42,12 +44,32 @@ class Recording:
                 "radius_of_gyration": radius_of_gyration(x).numpy(),
                 "largest_move": deviation(x[:, :, None], start[:, None]).amax(1).numpy(),
                 **chunk.columns,
+                **self._against_wishes(x),
             }
             self._rows.append({name: _plain(name, values) for name, values in columns.items()})
             if len(self._rows) > 100:  # many small arrays would take more room than their values
                 self._rows = [self.table]
             self._show(done / self.source.count)
             yield chunk.frames
+
+    def _against_wishes(self, x: torch.Tensor) -> Table:
+        subject, columns = self.source.subject, {}
+        if (wishes := subject.constraints.wishes) is None:
+            return {}
+        x = (x - torch.from_numpy(subject.centre)).to(subject.device)
+        if (excess := wishes.excess(x).abs().cpu().numpy()).size:
+            self._missed = self._missed + (excess > MET).sum(0)
+            columns = {"violation": excess.max(1), "violated": (excess > MET).sum(1)}
+        return columns | (
+            {"restraint_score": wishes.scores(x)[0].cpu().numpy()} if wishes.score else {}
+        )
+
+    @property
+    def unmet(self) -> list[str]:
+        """The restraints that most frames miss."""
+        known = self.source.subject.situation.known
+        names = [*map(str, known.restraints), *["the radius of gyration"] * bool(known.radius)]
+        return [names[place] for place in np.flatnonzero(2 * self._missed > self.source.count)]
 
     @property
     def table(self) -> Table:
@@ -68,6 +90,8 @@ class Recording:
                 k: v.item() if isinstance(v, np.generic) else v for k, v in settings.items()
             },
             "frames": {"count": len(table["frame"]), **counts},
+            **subject.situation.notes(),
+            **({"unmet": self.unmet} if self.unmet else {}),
             **self._notes,
             "versions": {name: version(name) for name in ("lissom", "torch", "numpy")},
         }

@@ -13,6 +13,8 @@ from lissom.atoms.builder import Builder
 from lissom.atoms.passage import Passage
 from lissom.atoms.skeleton import Pose
 from lissom.networks.atom_model import AtomModel
+from lissom.processes.solvers import keyed_generator
+from lissom.sampling.restraints import carried_groups
 from lissom.sampling.subject import Chunk, Job, Source
 from lissom.sampling.workers import one_thread
 from lissom.settings.sampling import Atoms
@@ -29,6 +31,11 @@ class Dressed:
         self._source, self._builder, self._passage = source, builder, passage
         self.subject, self.command, self.count = source.subject, source.command, source.count
         self.protein, self._atoms = builder.protein, builder.atoms
+        self._groups = (
+            carried_groups(self.subject.situation, self.subject.start)
+            if self.protein.kept
+            else None
+        )
         self._together = max(1, RESIDUES_AT_ONCE // (source.chunk_size * len(self.protein)))
         self.chunk_size = self._together * source.chunk_size
 
@@ -37,18 +44,27 @@ class Dressed:
 
     def jobs(self) -> Iterator[Job]:
         jobs = iter(self._source.jobs())
-        while some := list(islice(jobs, self._together)):
-            yield partial(self._chunk, some)
+        for index, some in enumerate(iter(lambda: list(islice(jobs, self._together)), [])):
+            yield partial(self._chunk, index, some)
 
     @torch.inference_mode()
-    def _chunk(self, jobs: Sequence[Job]) -> Chunk:
+    def _chunk(self, index: int, jobs: Sequence[Job]) -> Chunk:
         chunks, builder, centre = [job() for job in jobs], self._builder, self.subject.centre
         columns = {k: np.concatenate([one.columns[k] for one in chunks]) for k in chunks[0].columns}
         ca = torch.tensor(np.concatenate([one.frames for one in chunks]) - centre)
+        groups, site = (
+            self._groups.place(ca) if self._groups else ca[:, :0],
+            self.subject.situation.site,
+        )
         if self._passage is None:
-            builder.settle(pose := builder.carried(ca))
+            pose = builder.carried(ca, groups)
+            if site is not None:
+                builder.stir(
+                    pose, site, keyed_generator(self.subject.generator(0, 2, index).initial_seed())
+                )
+            builder.settle(pose)
         else:
-            pose = self._passage.pose(ca, torch.tensor(columns["progress"]))
+            pose = self._passage.pose(ca, groups, torch.tensor(columns["progress"]))
         x = builder.frames(self._valid(pose, ca))
         return Chunk(
             x.numpy() + centre, {**columns, "clashes": builder.contacts.clashes(x).numpy()}

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -9,7 +10,10 @@ from torch import Tensor
 from lissom.geometry.superposition import deviation, superpose
 from lissom.networks.flexibility import Motion
 from lissom.processes.solvers import noise_from
+from lissom.sampling.coil import Coil
+from lissom.sampling.guiding import Guide
 from lissom.sampling.motions import SoftMotions, short_of_collisions
+from lissom.sampling.subject import Subject
 
 _PILOT = 12_000
 """About how many residues, in 16 to 96 frames, are annealed to set the amplitude for an RMSD."""
@@ -20,15 +24,7 @@ _SIZE, _SIZE_RANGE = 3.3, 2.0
 
 
 class NativeHeat:
-    """Thermal draws from a learned elastic network, bent so that they do not tear it.
-
-    Args:
-        motion: From the flexibility network.
-        start: The input pose ``[n, 3]``.
-        held: ``[n]``, true for the residues that stay still.
-        core: The rows of the folded core.
-        generator: For whatever is drawn once for the protein.
-    """
+    """Thermal draws from a learned elastic network, bent so that they do not tear it."""
 
     hottest = 0.4
     """The isotropic noise on top, in angstrom, from which the anneal restores local shape."""
@@ -36,19 +32,27 @@ class NativeHeat:
     """Makes up for what bending and the anneal take away, as measured on the training MD."""
     loudest = math.inf
     """In the choice of modes, no residue counts for more than this many times the median."""
-    rounds, modes = 2, 5
+    modes, far = 5, False
+    """Far moves are bent for longer, and stop where parts collide."""
 
-    def __init__(
-        self, motion: Motion, start: Tensor, held: Tensor, core: Tensor, generator: torch.Generator
-    ) -> None:
-        self.start, self.core = start, core
-        self.soft = SoftMotions(motion, held, core)
-        self._modes, self._variances = self.soft.principal(self.modes, self.loudest, generator)
+    def __init__(self, subject: Subject, motion: Motion) -> None:
+        self.start, self.core, situation = subject.start, subject.core, subject.situation
+        self.soft, wishes = (
+            SoftMotions(motion, subject.constraints.held, self.core),
+            subject.constraints.wishes,
+        )
+        self._modes, self._variances = self.soft.principal(
+            self.modes, self.loudest, subject.generator(0, 0)
+        )
+        self._guide = None if wishes is None else Guide(self.soft, self.start, wishes)
+        self._coil = Coil(situation.coil, subject.protein.links, self.start)
+        self._far = self.far or wishes is not None or situation.domains is not None
 
     def __call__(self, count: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
-        return self._with_noise(
-            self._place(self.amplitude * self._draw(count, generator)), generator
-        )
+        moves = self.amplitude * self._draw(count, generator)
+        if self._guide is not None:
+            moves = self._guide(moves)
+        return self._with_noise(self._coil.regrown(self._place(moves), generator), generator)
 
     def aim(
         self,
@@ -87,7 +91,8 @@ class NativeHeat:
         return self.soft.thermal(count, generator) + slow
 
     def _place(self, moves: Tensor) -> Tensor:
-        return self.soft.place(self.start, moves, self.rounds)
+        place = partial(self.soft.place, self.start, rounds=4 if self._far else 2)
+        return short_of_collisions(place, self.start, moves) if self._far else place(moves)
 
     def _distance(self, x: Tensor) -> Tensor:
         x = x if self.soft.anchored else superpose(x, self.start, self.core)
@@ -97,7 +102,7 @@ class NativeHeat:
 class BroadHeat(NativeHeat):
     """Large moves along a few of the softest motions at a time, which stop where parts collide."""
 
-    hottest, amplitude, loudest, rounds, modes = 0.6, 1.0, 3.0, 4, 10
+    hottest, amplitude, loudest, modes, far = 0.6, 1.0, 3.0, 10, True
 
     def _draw(self, count: int, generator: torch.Generator) -> Tensor:
         variances, device = self._variances, self.start.device
@@ -108,6 +113,3 @@ class BroadHeat(NativeHeat):
         return (
             self._modes @ (size * mix / mix.norm(dim=0)) + self.soft.thermal(count, generator) / 2
         )
-
-    def _place(self, moves: Tensor) -> Tensor:
-        return short_of_collisions(super()._place, self.start, moves)

@@ -53,4 +53,4 @@ class FreeEnergySampler(Sampler):
         columns = {"heat": sigma, "repaired": sigma < 0, "free_energy": -start - gains.mean(0)}
         if len(gains) > 1:
             columns["free_energy_error"] = gains.std(0) / math.sqrt(len(gains))
-        return x, one.constraints.failing(x), columns
+        return one.fit(x), one.constraints.failing(x), columns

@@ -34,6 +34,10 @@ class SoftMotions:
         """Independent draws, at each residue's learned size."""
         return self._shape(self._body.thermal(count, generator))
 
+    def respond(self, loads: Tensor) -> Tensor:
+        """The covariance of those draws, times ``loads``."""
+        return self._shape(self._body.respond(self._drift.balance(self._scale * loads)))
+
     def principal(
         self, modes: int, loudest: float, generator: torch.Generator
     ) -> tuple[Tensor, Tensor]:
@@ -52,7 +56,7 @@ class SoftMotions:
             loads = torch.zeros_like(moves).index_copy_(
                 0, rows, weights * axes.unflatten(0, (-1, 3))
             )
-            moves = self._shape(self._body.respond(self._drift.balance(self._scale * loads)))
+            moves = self.respond(loads)
         variances, mixes = torch.linalg.eigh(axes.T @ (weights * moves[rows]).flatten(0, 1))
         variances, mixes = variances.flip(0)[:modes].clamp(min=1e-9), mixes.flip(1)[:, :modes]
         return moves @ (mixes / variances) * math.sqrt(len(rows)), variances / len(rows)

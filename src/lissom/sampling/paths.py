@@ -1,7 +1,6 @@
 """The smooth path between two states, and random paths about it."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from functools import cached_property, partial
 from typing import Any
 
@@ -9,7 +8,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from lissom.geometry.constraints import Constraints
 from lissom.geometry.crossing import crossings
 from lissom.geometry.morph import Morph, evenly
 from lissom.geometry.superposition import deviation, superpose
@@ -22,11 +20,13 @@ from lissom.processes.solvers import noise_from
 from lissom.sampling.motions import SoftMotions
 from lissom.sampling.subject import Chunk, Job, Subject
 from lissom.settings.errors import LissomError
+from lissom.settings.knowledge import describe_settings
 from lissom.settings.states import PathSettings
 from lissom.structure.protein import Protein
 
 _RESIDUES_A_CHUNK = 100_000
 _DIRECTIONS, _ATTEMPTS = 24, 6
+_NUDGE = 0.8
 _LOCAL = 0.35
 """The noise of each coordinate by itself, beside the elastic noise, whose RMSD is 1."""
 
@@ -40,18 +40,22 @@ class SmoothPath:
         self, first: Protein, second: Protein, settings: PathSettings, device: torch.device
     ) -> None:
         self.settings, self.count = settings, settings.frames
-        self.subject = one = Subject(first, device, settings.seed)
-        self.end = torch.as_tensor(second.ca - one.centre, device=device)
+        self.subject = one = Subject(
+            first, device, settings.seed, known=settings.known, end=second.ca
+        )
+        self.end = one.poses[1]
         with torch.inference_mode():
             self.morph = Morph(one.start, self.end, first.links)
             self._route, found = route(self.morph)
         self.crossings = [(first.residues[i], first.residues[j]) for _, i, j in found.T.tolist()]
-        one.constraints = Constraints(first.links, one.start, forgiven=self.morph.states)
         self.protein, self.chunk_size = first.trace, max(1, _RESIDUES_A_CHUNK // len(first))
         self.times = torch.linspace(0, 1, self.count, device=device)
 
     def describe(self) -> dict[str, Any]:
-        return {**asdict(self.settings), "crossings": [[*map(str, two)] for two in self.crossings]}
+        return {
+            **describe_settings(self.settings),
+            "crossings": [[*map(str, two)] for two in self.crossings],
+        }
 
     def jobs(self) -> Iterator[Job]:
         for t in self.times.split(self.chunk_size):
@@ -74,7 +78,10 @@ class SmoothPath:
 
     def settle(self, t: Tensor, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """``Constraints.repair``, with the ends of the path exactly as they were given."""
-        x, repaired, failing = self.subject.constraints.repair(x)
+        rules = self.subject.constraints
+        if rules.wishes is not None:  # they count most midway, and not at all at the ends
+            x = rules.wishes.nudge(x, _NUDGE * 4 * t * (1 - t))
+        x, repaired, failing = rules.repair(x)
         x[t == 0], x[t == 1] = self.morph.states
         inside = (t > 0) & (t < 1)
         return x, repaired & inside, failing & inside
@@ -98,7 +105,7 @@ class Wandering:
         """``[2, 3n, k]``: thermal motions of each state. Unit noise on them moves the core 1 A."""
         one, found = self.smooth.subject, []
         for side, x in enumerate(self.smooth.morph.states):
-            motion = self.flexibility(x, one.types, one.layout)
+            motion = one.motion(self.flexibility, x)
             soft = SoftMotions(motion, one.constraints.held, one.core)
             moves = soft.thermal(_DIRECTIONS, one.generator(0, side))
             found.append(moves.flatten(0, 1) * len(one.core) ** 0.5 / moves[one.core].norm())

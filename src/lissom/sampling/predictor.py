@@ -1,7 +1,6 @@
 """Ranked candidates for a protein's other state."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -13,6 +12,7 @@ from lissom.geometry.superposition import deviation, superpose
 from lissom.networks.state_bridge import StateBridge
 from lissom.processes.bridges import euler, guided, pinned_step, simulate_reduced
 from lissom.processes.solvers import Noise, noise_from
+from lissom.sampling.guiding import Guide
 from lissom.sampling.motions import short_of_collisions
 from lissom.sampling.recall import recall
 from lissom.sampling.shortlist import shortlist
@@ -21,6 +21,7 @@ from lissom.sampling.subject import Chunk, Job, Subject
 from lissom.sampling.workers import one_thread
 from lissom.settings.bridges import STEPS
 from lissom.settings.errors import LissomError
+from lissom.settings.knowledge import describe_settings
 from lissom.settings.states import PredictSettings
 from lissom.structure.protein import Protein
 
@@ -38,7 +39,9 @@ class Predictor:
     def __init__(self, protein: Protein, settings: PredictSettings, model: StateBridge) -> None:
         self.settings, self.model, self.count = settings, model, settings.n
         device = next(model.parameters()).device
-        self.subject = one = Subject(protein, device, settings.seed, settings.hold, settings.move)
+        self.subject = one = Subject(
+            protein, device, settings.seed, settings.hold, settings.move, settings.known
+        )
         self.protein, self.chunk_size = (
             protein.trace,
             min(one.frames_a_call, max(1, self.count // 2)),
@@ -46,11 +49,11 @@ class Predictor:
         if model.settings.recipe == "default":
             with torch.inference_mode(), one_thread():
                 self._start, self._soft = describe_start(
-                    model, one.start, one.types, one.layout, one.constraints.held
+                    model, one.start, one.types, one.layout, one
                 )
 
     def describe(self) -> dict[str, Any]:
-        return {**asdict(self.settings), "recipe": self.model.settings.recipe}
+        return {**describe_settings(self.settings), "recipe": self.model.settings.recipe}
 
     def jobs(self) -> Iterator[Job]:
         """The candidates, best first."""
@@ -112,6 +115,8 @@ class Predictor:
             moves, shares = shortlist(
                 start.modes, start.shares, expected - one.start, rest, one.generator(0)
             )
+            if one.constraints.wishes is not None:
+                moves = Guide(self._soft, one.start, one.constraints.wishes)(moves)
             place = partial(self._soft.place, one.start, rounds=4)
             guesses = [short_of_collisions(place, one.start, part) for part in moves.split(32, -1)]
             frames, scores = torch.cat([known, *guesses]), torch.cat([evidence, shares])
@@ -129,11 +134,9 @@ class Predictor:
             x = torch.lerp(one.start, targets[wanted], 0.8 ** max(0, attempt - 1))
             if self.model.settings.recipe == "default":
                 x = self._cross(pinned_step(one.start, x, total, clock[0], noise(x)), clock, noise)
-            frames[wanted], repaired[wanted], failing = one.constraints.repair(
-                one.constraints.steer(x)
-            )
+            frames[wanted], repaired[wanted], failing = one.finish(one.constraints.steer(x))
             if not len(wanted := wanted[failing]):
-                return one.fit(frames), repaired, redrawn
+                return frames, repaired, redrawn
             redrawn[wanted] = True
         raise LissomError(
             f"{one.protein.source}: no valid candidate in {_ATTEMPTS} attempts; "
@@ -145,6 +148,6 @@ class Predictor:
 
         def expected_end(m: Tensor, index: int) -> Tensor:
             ends, _ = self.model.expected_ends(self._start, m, clock[index].expand(len(m)))
-            return self.subject.constraints.steer(ends[-1])
+            return self.subject.constraints.steer(ends[-1], clock[index].sqrt().expand(len(m)))
 
         return simulate_reduced(m, guided(expected_end, clock, noise), len(clock) - 1)

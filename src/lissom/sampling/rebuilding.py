@@ -14,6 +14,7 @@ from lissom.networks.atom_model import AtomModel
 from lissom.sampling.dressing import RESIDUES_AT_ONCE
 from lissom.sampling.subject import Chunk, Job, Subject
 from lissom.sampling.workers import one_thread
+from lissom.settings.knowledge import AS_IT_IS
 from lissom.settings.sampling import Atoms
 from lissom.structure.protein import Frames
 from lissom.structure.trajectories import Trajectory
@@ -26,7 +27,7 @@ class Rebuilding:
 
     def __init__(self, given: Trajectory, atoms: Atoms, model: AtomModel) -> None:
         self._given, self._atoms, self._model, protein = given, atoms, model, given.protein
-        self.subject = Subject(protein, torch.device("cpu"))
+        self.subject = Subject(protein, torch.device("cpu"), known=AS_IT_IS)
         self.chunk_size = max(1, RESIDUES_AT_ONCE // 3 // len(protein))
         short, self.count = np.zeros(len(protein) - 1), 0
         for frames in given.chunks():

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 
 from lissom.sampling.subject import Chunk, Job, Subject
+from lissom.settings.knowledge import AS_IT_IS
 from lissom.structure.protein import Protein
 
 
@@ -24,7 +25,7 @@ class Replay:
         chunks: Iterable[Chunk],
     ) -> None:
         self.protein, self.command, self.count = protein, command, count
-        self.subject, self._chunks = Subject(protein, torch.device("cpu")), chunks
+        self.subject, self._chunks = Subject(protein, torch.device("cpu"), known=AS_IT_IS), chunks
         self._settings = {**settings, "atoms": protein.atoms}
 
     def describe(self) -> dict[str, Any]:

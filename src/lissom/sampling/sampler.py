@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import asdict
 from functools import partial
 from typing import Any, Protocol
 
@@ -18,6 +17,7 @@ from lissom.sampling.isotropic import melt_heat, sens_heat
 from lissom.sampling.subject import Chunk, Job, Subject
 from lissom.sampling.workers import one_thread
 from lissom.settings.errors import LissomError
+from lissom.settings.knowledge import describe_settings
 from lissom.settings.sampling import SampleSettings
 from lissom.structure.protein import Protein
 
@@ -50,7 +50,9 @@ class Sampler:
     ) -> None:
         self.settings, self.denoiser, self.count = settings, denoiser, settings.n
         device = next(denoiser.parameters()).device
-        self.subject = Subject(protein, device, settings.seed, settings.hold, settings.move)
+        self.subject = Subject(
+            protein, device, settings.seed, settings.hold, settings.move, settings.known
+        )
         self.protein, self.diffusion = (
             protein.trace,
             DIFFUSIONS[settings.sde or "ve"](denoiser.settings.scale),
@@ -71,7 +73,7 @@ class Sampler:
 
     def describe(self) -> dict[str, Any]:
         return {
-            **asdict(self.settings),
+            **describe_settings(self.settings),
             "steps": self.steps,
             "precision": "float32",
             "compiled": False,
@@ -98,7 +100,7 @@ class Sampler:
             for name, values in found.items():
                 columns.setdefault(name, values.clone())[wanted] = values
             if not len(wanted := wanted[failing]):
-                return one.chunk(one.fit(frames), **columns, redrawn=redrawn)
+                return one.chunk(frames, **columns, redrawn=redrawn)
             redrawn[wanted] = True
         raise LissomError(
             f"{one.protein.source}: no valid frame in {self.attempts} attempts at these settings; "
@@ -110,7 +112,7 @@ class Sampler:
     ) -> tuple[Tensor, Tensor, dict[str, Tensor]]:
         """One attempt: frames, which of them fail, and their columns."""
         hot, heat = self.heat(count, generator)
-        x, repaired, failing = self.subject.constraints.repair(self._anneal(hot, heat, generator))
+        x, repaired, failing = self.subject.finish(self._anneal(hot, heat, generator))
         return x, failing, {"heat": heat, "repaired": repaired}
 
     def _heat(self, flexibility: Flexibility | None) -> Heat:
@@ -119,9 +121,8 @@ class Sampler:
             return sens_heat(one.start, settings.delta, self.diffusion)
         if flexibility is None:
             return melt_heat(one.start, self.diffusion)
-        motion = flexibility(one.start, one.types, one.layout)
         kind = BroadHeat if settings.preset == "broad" else NativeHeat
-        heat = kind(motion, one.start, one.constraints.held, one.core, one.generator(0, 0))
+        heat = kind(one, one.motion(flexibility))
         if settings.rmsd is not None:  # the anneal's own jitter must leave room for the motion
             heat.hottest = min(heat.hottest, settings.rmsd / 2.5)
         return heat
@@ -143,4 +144,4 @@ class Sampler:
         return self.subject.constraints.steer(cold)
 
     def _denoise(self, y: Tensor, sigma: Tensor) -> Tensor:
-        return self.subject.constraints.steer(self.subject.denoise(self.denoiser, y, sigma))
+        return self.subject.constraints.steer(self.subject.denoise(self.denoiser, y, sigma), sigma)

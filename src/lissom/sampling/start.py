@@ -11,17 +11,22 @@ from lissom.networks.layout import Layout
 from lissom.networks.state_bridge import StateBridge
 from lissom.processes.solvers import keyed_generator
 from lissom.sampling.motions import SoftMotions
+from lissom.sampling.subject import Subject
 
 _LOUDEST = 3.0
 
 
 @torch.no_grad()
 def describe_start(
-    model: StateBridge, x: Tensor, types: Tensor, layout: Layout, held: Tensor
+    model: StateBridge, x: Tensor, types: Tensor, layout: Layout, subject: Subject | None = None
 ) -> tuple[Start, SoftMotions]:
-    """``x`` ``[n, 3]`` is centred, and ``held`` ``[n]`` is true for residues that stay still."""
-    motion = model.flexibility.eval()(x, types, layout, "states")
-    soft = SoftMotions(motion, held, folded_core(x))
+    """``x`` ``[n, 3]`` is centred. Its ``subject`` says what is held, and what else is known."""
+    if subject is None:
+        motion = model.flexibility.eval()(x, types, layout, "states")
+        soft = SoftMotions(motion, types < 0, folded_core(x))
+    else:
+        motion = subject.motion(model.flexibility, source="states")
+        soft = SoftMotions(motion, subject.constraints.held, subject.core)
     generator = keyed_generator(0, device=x.device)
     modes, variances = soft.principal(model.settings.modes, _LOUDEST, generator)
     modes = (modes * variances.sqrt()).flatten(0, 1)

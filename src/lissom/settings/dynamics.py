@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from lissom.settings.errors import check_choice, check_count, check_range
+from lissom.settings.errors import LissomError, check_choice, check_count, check_range
 from lissom.settings.training import check_seed
 
 Solvent = Literal["explicit", "implicit"]
@@ -25,6 +25,7 @@ class MdSettings:
     equilibration: float = 100.0
     interval: float = 10.0
     seed: int = 0
+    membrane: bool = False
 
     def __post_init__(self) -> None:
         check_count("k", self.k, most=MOST_SYSTEMS)
@@ -35,3 +36,5 @@ class MdSettings:
         check_range("equilibration", self.equilibration, 0, 1e6, "ps")
         check_range("interval", self.interval, STEP, 1e6, "ps")
         check_seed(self.seed)
+        if self.membrane and self.solvent == "implicit":
+            raise LissomError("a bilayer needs explicit solvent; leave out one of the two")

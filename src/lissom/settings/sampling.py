@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from lissom.settings.errors import LissomError, check_choice, check_count
+from lissom.settings.knowledge import NOTHING, Knowledge
 from lissom.settings.training import check_seed
 
 Preset = Literal["native", "broad", "melt", "sens"]
@@ -39,6 +40,7 @@ class SampleSettings:
     atoms: Atoms | None = None
     free_energy: bool = False
     probes: int | None = None
+    known: Knowledge = NOTHING
 
     def resolved(self) -> "SampleSettings":
         """These settings, checked, with the preset and the paper's controls filled in."""
@@ -77,8 +79,12 @@ class SampleSettings:
         check_count("probes", self.probes, least=0)
         if self.probes is not None and not self.free_energy:
             raise LissomError("probes belong to the free energy; ask for it with --free-energy")
-        if self.free_energy and (self.hold or self.move or self.atoms not in (None, "ca")):
-            raise LissomError("a free energy is of free C-alphas; leave out hold, move and atoms")
+        if self.free_energy and (
+            self.hold or self.move or self.atoms not in (None, "ca") or self.known != NOTHING
+        ):
+            raise LissomError(
+                "a free energy is of free C-alphas; leave out all that holds or steers them"
+            )
         for name, kind in (("preset", Preset), ("sde", Sde), ("solver", Solver), ("atoms", Atoms)):
             check_choice(name, getattr(self, name), kind)
         check_count("n", self.n)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from lissom.settings.bridges import choose_process
 from lissom.settings.errors import LissomError, check_choice, check_count
+from lissom.settings.knowledge import NOTHING, Knowledge
 from lissom.settings.sampling import Atoms, check_held
 from lissom.settings.training import check_seed
 
@@ -22,6 +23,7 @@ class PredictSettings:
     hold: str | None = None
     move: str | None = None
     atoms: Atoms | None = None
+    known: Knowledge = NOTHING
 
     def __post_init__(self) -> None:
         check_count("n", self.n, most=MOST_CANDIDATES)
@@ -40,6 +42,7 @@ class PathSettings:
     noise: float = 2.0
     seed: int = 0
     atoms: Atoms | None = None
+    known: Knowledge = NOTHING
 
     def __post_init__(self) -> None:
         check_count("frames", self.frames, least=3, most=MOST_FRAMES)

@@ -38,7 +38,9 @@ class Dynamics:
             return
         with systems.seeded(self._seed(0)):
             modeller = systems.protonated(self._model, frame, self._settings.ph, self._platform[0])
-            if self._settings.solvent == "explicit":
+            if self._settings.membrane:
+                systems.embed(modeller, self._settings.salt, self._platform[0])
+            elif self._settings.solvent == "explicit":
                 systems.solvate(modeller, self._settings.salt)
         system, places = (
             self._system(modeller.topology),
@@ -97,10 +99,23 @@ class Dynamics:
         settings, implicit = self._settings, self._settings.solvent == "implicit"
         method, cutoff = (app.CutoffNonPeriodic, 1.6) if implicit else (app.PME, 0.9)
         system = systems.force_field(settings.solvent).createSystem(
-            topology, method, cutoff * unit.nanometer, app.HBonds, hydrogenMass=1.5 * unit.amu
+            topology,
+            method,
+            cutoff * unit.nanometer,
+            app.HBonds,
+            hydrogenMass=1.5 * unit.amu,
+            residueTemplates=systems.ion_templates(topology),
         )
         if implicit:
             systems.use_native_solvent(system)
+            system.addForce(
+                systems.metal_ties(self._model.protein, systems.places_of(self._model, topology))
+            )
+        elif settings.membrane:
+            kind = openmm.MonteCarloMembraneBarostat
+            system.addForce(
+                kind(1 * unit.bar, 0, settings.temperature, kind.XYIsotropic, kind.ZFree)
+            )
         else:
             system.addForce(openmm.MonteCarloBarostat(1 * unit.bar, settings.temperature))
         return system

@@ -27,9 +27,13 @@ class Relaxer:
         self._places = systems.places_of(self._model, modeller.topology)
         self._hydrogens = _Hydrogens(modeller)
         system = systems.force_field().createSystem(
-            modeller.topology, app.CutoffNonPeriodic, 0.9 * unit.nanometer
+            modeller.topology,
+            app.CutoffNonPeriodic,
+            0.9 * unit.nanometer,
+            residueTemplates=systems.ion_templates(modeller.topology),
         )
-        weights = np.where(protein.present.nonzero()[1] < CB, 1, _SIDE_CHAINS)
+        slots = protein.present.nonzero()[1]
+        weights = np.where(np.pad(slots, (0, len(self._places) - len(slots))) < CB, 1, _SIDE_CHAINS)
         self._restraint = systems.restraint(self._places, weights)
         system.addForce(self._restraint)
         self._context = openmm.Context(system, openmm.VerletIntegrator(0.001), platform, properties)
@@ -66,7 +70,7 @@ class _Hydrogens:
             b, *others = near[c := near[hydrogen][0]]
             triples.append([[*others, *(a for a in near[b] if a != c)][0], b, c])
         self._triples, x = np.array(triples).T, torch.tensor(systems.coordinates(modeller))
-        self._internal = ideal.internal(*x[self._triples], x[light])
+        self._internal = ideal.internal(*x[np.vstack([self._triples, np.flatnonzero(light)])])
 
     def around(self, heavy: np.ndarray) -> np.ndarray:
         x = np.zeros((len(self._light), 3))

@@ -14,7 +14,8 @@ from openmm import app, unit
 from lissom.settings.cores import allowance
 from lissom.settings.errors import LissomError, first_line
 from lissom.simulation.topology import HeavyModel
-from lissom.structure.protein import Frames
+from lissom.structure.groups import bound
+from lissom.structure.protein import Frames, Protein
 
 _FILES = {
     "explicit": ("amber14-all.xml", "amber14/tip3p.xml"),
@@ -70,13 +71,35 @@ def protonated(model: HeavyModel, frame: Frames, ph: float, platform: Any) -> An
     """A ``Modeller`` of one frame, with hydrogens."""
     modeller = app.Modeller(model.topology, model.positions(frame) * unit.nanometer)
     try:
-        modeller.addHydrogens(force_field(), ph, model.variants, platform)
-    except ValueError as error:
+        modeller.addHydrogens(
+            force_field(), ph, model.variants, platform, ion_templates(model.topology)
+        )
+    except (ValueError, KeyError) as error:
         raise LissomError(
             f"{model.protein.source}: ff14SB has no parameters for part of it ({first_line(error)}); "
             "rename or remove that residue"
         ) from error
     return modeller
+
+
+def ion_templates(topology: Any) -> dict[Any, str]:
+    """Iron and copper have a template for each charge, so their names must decide."""
+    return {one: one.name for one in topology.residues() if one.name in ("FE", "FE2", "CU")}
+
+
+def embed(modeller: Any, salt: float, platform: Any) -> None:
+    """A POPC bilayer about z = 0, with water and ions on both sides."""
+    options = {
+        "ionicStrength": salt * unit.molar,
+        "residueTemplates": ion_templates(modeller.topology),
+    }
+    modeller.addMembrane(
+        force_field(),
+        "POPC",
+        minimumPadding=_PADDING * unit.nanometer,
+        platform=platform,
+        **options,
+    )
 
 
 def solvate(modeller: Any, salt: float) -> None:
@@ -86,6 +109,7 @@ def solvate(modeller: Any, salt: float) -> None:
         padding=2 * _PADDING * unit.nanometer,
         boxShape="dodecahedron",
         ionicStrength=salt * unit.molar,
+        residueTemplates=ion_templates(modeller.topology),
     )
 
 
@@ -104,6 +128,16 @@ def use_native_solvent(system: Any) -> None:
     native.setCutoffDistance(custom.getCutoffDistance())
     system.removeForce(place)
     system.addForce(native)
+
+
+def metal_ties(protein: Protein, places: np.ndarray) -> Any:
+    """Springs from each metal to what coordinates it. Implicit solvent would pull them apart."""
+    force, own, x = openmm.HarmonicBondForce(), int(protein.present.sum()), protein.xyz / 10
+    for i, j in (bound(protein, protein.kept) + np.array([[0], [own]])).T.tolist():
+        force.addBond(
+            places[i], places[j], float(np.linalg.norm(x[i] - x[j])), 100 * KCAL_PER_SQUARE_ANGSTROM
+        )
+    return force
 
 
 def places_of(model: HeavyModel, topology: Any) -> np.ndarray:

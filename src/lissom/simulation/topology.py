@@ -1,6 +1,7 @@
 """A protein's heavy atoms as OpenMM wants them: with capped gaps and whole ends."""
 
 import math
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from lissom.atoms import ideal
 from lissom.geometry.links import END, GAP, segments
 from lissom.settings.errors import LissomError
 from lissom.structure.amino_acids import CA, NAMES, OXT, OXYGEN, STANDARD_NAMES, C, N
+from lissom.structure.groups import bound
 from lissom.structure.leftovers import kind_of
 from lissom.structure.protein import Frames, Protein
 
@@ -27,6 +29,7 @@ _VARIANTS = {
 }
 VARIANTS = {name: variant for variant, names in _VARIANTS.items() for name in names.split()}
 """OpenMM's name for each protonation state that a residue's name can give."""
+_COORDINATING = {("C", "SG"): "CYX", ("H", "NE2"): "HID", ("H", "ND1"): "HIE"}
 
 
 class HeavyModel:
@@ -42,6 +45,13 @@ class HeavyModel:
         if neutral := [one for one in protein.residues if one.name in ("ARN", "ARGN")]:
             raise LissomError(
                 f"{protein.source}: ff14SB has no neutral arginine ({neutral[0]}); name it ARG"
+            )
+        if strange := {
+            one.residue.name for one in protein.kept if kind_of(one) not in ("ions", "nucleotides")
+        }:
+            raise LissomError(
+                f"{protein.source}: ff14SB has no parameters for {', '.join(sorted(strange))}; "
+                "sample without keeping it, or parameterise it elsewhere"
             )
         self.protein, self.topology = protein, app.Topology()
         self.variants: list[str | None] = []
@@ -62,6 +72,7 @@ class HeavyModel:
                 sulfurs[row] = self._add(chain, name, row, names, 0).get("SG")
             if capped:
                 self._add(chain, "NME", last, ("N", "C"), 1)
+        self._add_groups()
         self.topology.createStandardBonds()
         for one, two in protein.disulfides:
             self.topology.addBond(sulfurs[one], sulfurs[two])
@@ -81,7 +92,27 @@ class HeavyModel:
             if kind in ("ACE", "NME"):
                 taken = torch.cat([taken, atoms])
             found.append(atoms.numpy())
-        return np.concatenate(found).astype(float) / 10
+        return np.concatenate([*found, frame[self.protein.present.sum() :]]).astype(float) / 10
+
+    def _add_groups(self) -> None:
+        protein = self.protein
+        for _, run in groupby(protein.kept, lambda one: (one.residue.chain, kind_of(one))):
+            chain = self.topology.addChain()
+            for group in run:
+                name = (
+                    group.elements[0].upper()
+                    if kind_of(group) == "ions" and group.residue.name != "FE2"
+                    else group.residue.name
+                )
+                residue = self.topology.addResidue(name, chain, str(group.residue.number))
+                self.keys += [(len(self.variants), atom) for atom in group.names]
+                self.variants.append(None)
+                for atom, element in zip(group.names, group.elements, strict=True):
+                    self.topology.addAtom(atom, app.Element.getBySymbol(element), residue)
+        for atom in bound(protein, protein.kept)[0]:  # what holds a metal has no proton there
+            place, name = self.keys[atom]
+            state = _COORDINATING.get((protein.sequence[protein.present.nonzero()[0][atom]], name))
+            self.variants[place] = self.variants[place] or state
 
     def _add(self, chain: Any, name: str, row: int, names: Any, step: int) -> dict[str, Any]:
         given = self.protein.residues[row]

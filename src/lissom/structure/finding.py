@@ -13,6 +13,7 @@ from lissom.geometry.periodic import gather, is_box, nearest_image, rejoin
 from lissom.settings.errors import LissomError
 from lissom.settings.residues import encode
 from lissom.structure.amino_acids import CA, SLOT_OF, SLOTS
+from lissom.structure.confidence import as_plddt
 from lissom.structure.protein import Group, Protein, one_letter
 from lissom.structure.records import LAST_OXYGENS, Atom, Model, Record
 
@@ -46,12 +47,18 @@ def find_protein(model: Model, source: str) -> tuple[Protein, NDArray[np.int64]]
         ]
     places, offsets = find_slots(records, model)
     used = set(map(id, records))
-    others = tuple(filter(None, (_group(one) for one in model.records if id(one) not in used)))
+    others = tuple(filter(None, (as_group(one) for one in model.records if id(one) not in used)))
     protein = Protein(
         *(ca.astype(np.float32), tuple(residues), links, _disulfides(records, ca), source),
         offsets=offsets,
         others=others,
         waters=model.waters,
+        confidence=as_plddt(
+            np.array([one.atoms["CA"].bfactor for one in records]),
+            ca,
+            model.header,
+            is_box(model.box),
+        ),
     )
     return protein, places[places >= 0]
 
@@ -76,9 +83,16 @@ def find_slots(
     return places, offsets if len(found) > len(records) else None
 
 
-def _group(record: Record) -> Group | None:
+def as_group(record: Record) -> Group | None:
+    """None if it has only hydrogens."""
     atoms = [(atom, _element(atom, record)) for atom in record.atoms.values()]
-    if not (heavy := [(a.name, element, a.xyz) for a, element in atoms if element not in "HD"]):
+    if not (
+        heavy := [
+            (a.name, element, a.xyz)
+            for a, element in atoms
+            if element not in "HD" and math.isfinite(sum(a.xyz))
+        ]
+    ):
         return None
     names, elements, xyz = zip(*heavy, strict=True)
     return Group(record.residue, names, elements, np.array(xyz, np.float32))

@@ -4,14 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from lissom.settings.errors import LissomError
 from lissom.structure.protein import Residue
 from lissom.structure.records import WATERS, Atom, Model, group_atoms
 
 _BOX_ORDER = [0, 3, 4, 5, 1, 6, 7, 8, 2]
 
 
-def gro_models(text: str) -> Iterator[Model]:
+def gro_models(text: str, unit: object = None) -> Iterator[Model]:
     """Each frame of a GRO file. Raises ValueError for a line that is not as the format says."""
+    if unit:
+        raise LissomError("a GRO file declares no assembly; give a PDB or mmCIF file")
     lines, start = text.rstrip().split("\n"), 0
     while start < len(lines):
         count = "".join(lines[start + 1 : start + 2]).strip()

@@ -27,8 +27,9 @@ def kind_of(group: Group) -> str:
 def leftovers(given: Protein, made: Protein) -> dict[str, dict[str, int]]:
     """How many of each name were left out, by kind."""
     found: dict[str, Counter[str]] = defaultdict(Counter)
-    for group in given.others:
-        found[kind_of(group)][group.residue.name] += 1
+    for group in given.others + (() if made.kept else given.kept):
+        if group.residue.name != "DUM":  # OPM's marks for the faces of a membrane
+            found[kind_of(group)][group.residue.name] += 1
     for old, new in zip(given.residues, made.residues, strict=True):
         if old.name[-3:] != new.name[-3:]:
             found["modifications"][f"{old.name} as {new.name}"] += 1

@@ -6,9 +6,13 @@ from collections.abc import Iterator
 import gemmi
 import numpy as np
 
+from lissom.structure.assemblies import assemble, other_assembly
 from lissom.structure.protein import Residue, one_letter
 from lissom.structure.records import WATERS, Atom, Header, Model, group_atoms
 
+Unit = tuple[str, str] | None
+"""The name of an assembly to build, and of the file."""
+_PREDICTED = re.compile("ALPHAFOLD|AlphaFold|ESMFOLD|_ma_qa_metric")
 _ATOM_LINE = ("ATOM", "HETATM", "ANISOU")
 _NOT_COORDINATES = re.compile(r"^(?:ATOM  |HETATM).{24}(?![-+. \d]{24})", re.MULTILINE)
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
@@ -16,7 +20,7 @@ _REVISED = re.compile(rf"\nREVDAT.{{7}}(\d\d)-({'|'.join(_MONTHS)})-(\d\d)")
 _UNOBSERVED = re.compile(r"^REMARK 465 +(?:\d+ +)?\w{1,3} [\w ] +-?\d+[A-Z]? *$", re.MULTILINE)
 
 
-def pdb_models(text: str) -> Iterator[Model]:
+def pdb_models(text: str, unit: Unit = None) -> Iterator[Model]:
     """Each model of a PDB file. Raises ValueError or RuntimeError for a damaged one."""
     if bad := _NOT_COORDINATES.search(text):  # gemmi would read these as zero
         line = text.count("\n", 0, bad.start()) + 1
@@ -28,10 +32,10 @@ def pdb_models(text: str) -> Iterator[Model]:
         raise ValueError("it is cut off in the middle of its last line")
     declared = sum(len(entity.full_sequence) for entity in structure.entities)
     _check_complete(text, structure, declared - len(_UNOBSERVED.findall(text)))
-    return _models(structure, [_date(*found) for found in _REVISED.findall(text)])
+    return _models(structure, text, unit, [_date(*found) for found in _REVISED.findall(text)])
 
 
-def cif_models(text: str) -> Iterator[Model]:
+def cif_models(text: str, unit: Unit = None) -> Iterator[Model]:
     """Each model of an mmCIF file. Raises ValueError or RuntimeError for a damaged one."""
     try:
         block = gemmi.cif.read_string(text)[0]
@@ -46,7 +50,10 @@ def cif_models(text: str) -> Iterator[Model]:
     _check_complete(text, structure, declared - len(unobserved))
     tags = "_pdbx_audit_revision_history.revision_date", "_database_PDB_rev.date"
     return _models(
-        structure, [day for tag in tags for day in block.find_values(tag) if day[0].isdigit()]
+        structure,
+        text,
+        unit,
+        [day for tag in tags for day in block.find_values(tag) if day[0].isdigit()],
     )
 
 
@@ -86,9 +93,19 @@ def _check_complete(text: str, structure: gemmi.Structure, declared: int) -> Non
         raise ValueError("it is cut off in the middle of its last residue")
 
 
-def _models(structure: gemmi.Structure, revisions: list[str]) -> Iterator[Model]:
-    entry = dict(structure.info).get("_entry.id", "")
-    header = Header(entry, structure.resolution, min(revisions, default=""))
+def _models(
+    structure: gemmi.Structure, text: str, unit: Unit, revisions: list[str]
+) -> Iterator[Model]:
+    if not len(structure):
+        return
+    entry, predicted = (
+        dict(structure.info).get("_entry.id", ""),
+        bool(_PREDICTED.search(text, 0, 200_000)),
+    )
+    note = "" if unit else other_assembly(structure)
+    header = Header(entry, structure.resolution, min(revisions, default=""), predicted, note)
+    if unit:
+        assemble(structure, *unit)
     box = np.array(structure.cell.orth.mat.tolist()).T if structure.cell.is_crystal() else None
     for model in structure:
         waters = sum(residue.name in WATERS for chain in model for residue in chain)
@@ -111,7 +128,13 @@ def _atoms(model: gemmi.Model) -> list[tuple[Residue, bool, int, Atom]]:
                     alternate = atom.altloc.strip("\0")
                     alphas += atom.name == "CA" and not alternate
                     found = Atom(
-                        place, atom.name, (x, y, z), alternate, atom.occ, atom.element.name
+                        place,
+                        atom.name,
+                        (x, y, z),
+                        alternate,
+                        atom.occ,
+                        atom.element.name,
+                        atom.b_iso,
                     )
                     rows.append((name, hetero, part, found))
                     serials.append(atom.serial)

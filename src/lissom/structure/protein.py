@@ -69,6 +69,8 @@ class Protein:
             ``lissom.structure.amino_acids``, and NaN where it is missing. None for a trace.
         others: The ligands, ions and nucleotides of the file.
         waters: How many it has.
+        kept: The groups that go along with it. Frames have their atoms after the protein's.
+        confidence: Each residue's pLDDT, if it is a predicted structure.
     """
 
     ca: NDArray[np.float32]
@@ -81,6 +83,8 @@ class Protein:
     offsets: NDArray[np.float32] | None = None
     others: tuple[Group, ...] = ()
     waters: int = 0
+    kept: tuple[Group, ...] = ()
+    confidence: NDArray[np.float32] | None = None
 
     def __len__(self) -> int:
         return len(self.residues)
@@ -114,7 +118,7 @@ class Protein:
     @property
     def xyz(self) -> NDArray[np.float32]:
         """Its own pose as a frame, ``[atoms, 3]``."""
-        return self.positions[self.present]
+        return np.concatenate([self.positions[self.present], *(one.xyz for one in self.kept)])
 
     @cached_property
     def places(self) -> NDArray[np.int64]:
@@ -123,18 +127,26 @@ class Protein:
 
     def alphas(self, frames: Frames) -> Frames:
         """The C-alphas of ``frames``."""
-        return frames if self.offsets is None else frames[..., self.places[:, CA], :]
+        return (
+            frames[..., : len(self), :]
+            if self.offsets is None
+            else frames[..., self.places[:, CA], :]
+        )
 
     def at(self, frame: Frames) -> "Protein":
         """In the pose of one frame."""
         ca, offsets = self.alphas(frame), np.full_like(self.positions, np.nan)
-        offsets[self.present] = frame - ca[self.present.nonzero()[0]]
-        return replace(self, ca=ca, offsets=None if self.offsets is None else offsets)
+        own, *parts = np.split(
+            frame, np.cumsum([self.present.sum(), *(len(one.xyz) for one in self.kept)])[:-1]
+        )
+        offsets[self.present] = own - ca[self.present.nonzero()[0]]
+        kept = tuple(one._replace(xyz=xyz) for one, xyz in zip(self.kept, parts, strict=True))
+        return replace(self, ca=ca, offsets=None if self.offsets is None else offsets, kept=kept)
 
     @property
     def trace(self) -> "Protein":
         """With its C-alphas alone."""
-        return replace(self, offsets=None)
+        return replace(self, offsets=None, kept=(), others=self.kept + self.others)
 
     @property
     def atoms(self) -> Atoms:
@@ -160,6 +172,7 @@ class Protein:
             self,
             ca=self.ca[rows],
             offsets=None if self.offsets is None else self.offsets[rows],
+            confidence=None if self.confidence is None else self.confidence[rows],
             residues=tuple(self.residues[row] for row in rows),
             links=np.where(np.diff(chain) != 0, END, inside),
             disulfides=bridges[bridges[:, 0] >= 0],
@@ -182,4 +195,5 @@ class Protein:
             ca=place(self.ca, shift),
             offsets=None if self.offsets is None else place(self.offsets, 0),
             others=tuple(one._replace(xyz=place(one.xyz, shift)) for one in self.others),
+            kept=tuple(one._replace(xyz=place(one.xyz, shift)) for one in self.kept),
         )

@@ -60,7 +60,7 @@ def read_bytes(path: Path) -> bytes:
         raise LissomError(f"{path}: {first_line(error)}; give the path of a file") from error
 
 
-def read_models(path: Path) -> Iterator[Model]:
+def read_models(path: Path, assembly: str | None = None) -> Iterator[Model]:
     """Each model of a structure file, parsed when it is asked for."""
     data, (_, kind, zipped) = read_bytes(path), split_name(path)
     if not kind:
@@ -71,21 +71,28 @@ def read_models(path: Path) -> Iterator[Model]:
         text = text.encode("ascii", "replace").decode()  # the formats count columns in bytes
         if not text.strip():
             raise ValueError("it is empty")
-        yield from _PARSERS[kind](text)
+        yield from _PARSERS[kind](text, None if assembly is None else (assembly, str(path)))
+    except LissomError:
+        raise
     except (ValueError, RuntimeError, OSError, EOFError, zlib.error) as error:
         cause = "it is cut off" if isinstance(error, EOFError) else first_line(error)
         raise LissomError(f"{path}: {cause}; fetch or save the file again") from error
 
 
 def read(
-    path: str | Path, *, chains: str | Iterable[str] | None = None, model: int | None = None
+    path: str | Path,
+    *,
+    chains: str | Iterable[str] | None = None,
+    model: int | None = None,
+    assembly: str | int | None = None,
 ) -> Protein:
-    """Read the protein chains of a structure file. All else in it is left out.
+    """Read the protein chains of a structure file. Other groups are set aside in ``others``.
 
     Args:
         path: A PDB, mmCIF or GRO file, gzipped or not.
         chains: Which chains, by their authors' names, as ``"A,B"`` or a list. Default: all.
         model: Which model of the file, counted from 1. Default: the first.
+        assembly: Build this biological unit of the file. ``chains`` then chooses among its chains.
 
     Example:
         >>> import lissom
@@ -95,11 +102,15 @@ def read(
     path, number = Path(path), 1 if model is None else model
     if number < 1:
         raise LissomError(f"{path}: there is no model {number}; they are counted from 1")
-    models = list(islice(read_models(path), model or 2))
+    models = list(
+        islice(read_models(path, None if assembly is None else str(assembly)), model or 2)
+    )
     if number > max(len(models), 1):
         raise LissomError(f"{path}: there is no model {number}; choose from 1 to {len(models)}")
     if model is None and len(models) > 1:
         log.info("%s: using the first of its models; choose another with --model", path)
     protein, _ = find_protein(models[number - 1] if models else Model([], 0), str(path))
+    if chains is None and (note := models[0].header.assembly):
+        log.info("%s: %s", path, note)
     protein = replace(protein, sha256=hashlib.sha256(read_bytes(path)).hexdigest(), model=number)
     return protein if chains is None else select_chains(protein, chains)

@@ -24,6 +24,7 @@ class Atom(NamedTuple):
     occupancy: float = 1.0
     element: str = ""
     """Where the file gives it."""
+    bfactor: float = 0.0
 
 
 @dataclass
@@ -44,6 +45,9 @@ class Header(NamedTuple):
     resolution: float = 0.0
     released: str = ""
     """As 2020-04-30."""
+    predicted: bool = False
+    assembly: str = ""
+    """What to say if its biological unit is not what it holds."""
 
 
 @dataclass

@@ -50,6 +50,15 @@ def select_residues(protein: Protein, selection: str) -> NDArray[np.bool_]:
     return chosen
 
 
+def one_residue(protein: Protein, selection: str) -> int:
+    """The row that a selection such as ``"A:10"`` names."""
+    if len(rows := np.flatnonzero(select_residues(protein, selection))) != 1:
+        raise LissomError(
+            f"{protein.source}: {selection!r} is {len(rows)} residues; name one, as A:10"
+        )
+    return int(rows[0])
+
+
 def held_residues(protein: Protein, hold: str | None, move: str | None) -> NDArray[np.bool_]:
     """Which rows stay still, given one of the two selections."""
     if hold is not None:

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -180,6 +180,12 @@ def to_mdtraj(protein: Protein, frames: Frames) -> Any:
                 atoms.append(
                     topology.add_atom(name, mdtraj.element.get_by_symbol(name[0]), residue)
                 )
+    for _, run in groupby(protein.kept, lambda one: one.residue.chain):
+        chain = topology.add_chain((groups := list(run))[0].residue.chain or None)
+        for group in groups:
+            residue = topology.add_residue(group.residue.name, chain, group.residue.number)
+            for name, element in zip(group.names, group.elements, strict=True):
+                topology.add_atom(name, mdtraj.element.get_by_symbol(element), residue)
     steps = np.flatnonzero(protein.links == BOND) + np.arange(2)[:, None]
     for first, second in (steps if protein.offsets is None else bonds(protein)[0]).T:
         topology.add_bond(atoms[first], atoms[second])
@@ -200,8 +206,9 @@ def made_whole(protein: Protein, frames: Frames, boxes: NDArray[np.floating] | N
         return frames
     pieces, bonded = segments(protein.links), protein.links == BOND
     owners = protein.present.nonzero()[0]
-    for frame, box in zip(frames, boxes, strict=True):
+    for whole, box in zip(frames, boxes, strict=True):
         if is_box(box):
+            frame = whole[: len(owners)]
             ca = protein.alphas(frame)
             offsets = nearest_image(frame - ca[owners], box)
             frame[:] = gather(rejoin(ca, box, bonded), box, pieces)[owners] + offsets

@@ -1,6 +1,7 @@
 """A protein as a structure file: PDB where that format can hold it, else mmCIF."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 
 import gemmi
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lissom.structure.amino_acids import NAMES
+from lissom.structure.leftovers import kind_of
 from lissom.structure.protein import Protein, Residue
 
 
@@ -15,7 +17,7 @@ def fits_pdb(protein: Protein, reach: NDArray[np.float32] | None = None) -> bool
     """Whether PDB's columns hold every name and number, and its coordinates or those in ``reach``."""
     names = all(
         len(one.chain) <= 1 and len(one.name) <= 3 and -999 <= one.number <= 9999
-        for one in protein.residues
+        for one in (*protein.residues, *(group.residue for group in protein.kept))
     )
     x = protein.xyz if reach is None else reach
     small = len(protein.xyz) + len(protein.chains) <= 99_999
@@ -70,6 +72,17 @@ def _model(protein: Protein, bfactors: Iterable[float] | None) -> gemmi.Model:
             residue = _residue(protein.residues[row], atoms, values[row])
             residue.het_flag, residue.entity_type = "A", gemmi.EntityType.Polymer
             residue.subchain, residue.label_seq = f"P{number + 1}", place
+            chain.add_residue(residue)
+        model.add_chain(chain)
+    for number, (name, run) in enumerate(groupby(protein.kept, lambda one: one.residue.chain)):
+        chain = gemmi.Chain(name)
+        for group in run:
+            residue = _residue(group.residue, zip(group.names, group.elements, strict=True), 0)
+            residue.het_flag, residue.subchain = (
+                "A" if kind_of(group) == "nucleotides" else "H",
+                f"G{number + 1}",
+            )
+            residue.entity_type = gemmi.EntityType.NonPolymer
             chain.add_residue(residue)
         model.add_chain(chain)
     return model

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import time
+import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
@@ -12,10 +13,11 @@ from typing import TYPE_CHECKING, Any
 
 from lissom.settings.errors import LissomError, SomeFailed, check_count, first_line
 from lissom.settings.files import check_free, locked
+from lissom.settings.knowledge import describe_settings
 from lissom.settings.outputs import Outputs
 from lissom.settings.progress import log, progress_bar
 from lissom.tasks.inputs import Input, Part, expand, is_one
-from lissom.tasks.results import Models, keep, note_left_out, with_atoms
+from lissom.tasks.results import Models, keep_frames, note_left_out, with_atoms
 
 if TYPE_CHECKING:
     from lissom.runs.ensemble import Ensemble
@@ -55,9 +57,9 @@ class Plan:
             )
             notes = {
                 "weights_sha256": self.models.hashes,
-                "left_out": note_left_out(protein, sources[0].protein),
+                "left_out": note_left_out(sources[0].subject.protein, sources[0].protein),
             }
-            ensemble = keep(
+            ensemble = keep_frames(
                 sources, folder, self.outputs, self.overwrite, quiet, **notes, identity=identity
             )
         counts = ensemble.record["frames"]
@@ -84,13 +86,15 @@ class Plan:
 
     def _identity(self, protein: "Protein") -> str:
         decided = [
-            asdict(self.settings),
+            describe_settings(self.settings),
             asdict(self.outputs),
             self.models.hashes,
             protein.sha256,
             protein.residues,
         ]
         digest = hashlib.sha256(json.dumps(decided, default=repr).encode())
+        if self.settings.known.score:  # nothing shows whether a function is still the same
+            return uuid.uuid4().hex
         for array in (protein.positions, protein.links, protein.disulfides):
             digest.update(array.tobytes())
         return digest.hexdigest()
@@ -151,7 +155,7 @@ def _outcomes(
     plan: Plan, tasks: list[Any], workers: int | None, scheduler: str | None
 ) -> "Iterator[tuple[int, Outcome]]":
     if not (workers or scheduler):
-        return enumerate(plan.attempt(*task, True) for task in tasks)
+        return enumerate(plan.attempt(given, label, folder, True) for given, label, folder in tasks)
     from lissom.tasks.distributed import on_workers
 
     def anywhere(path: Any) -> Any:

@@ -40,7 +40,7 @@ def pick_frames(given: "Trajectory", places: Sequence[int]) -> "Trajectory":
     """Only these frames, in this order."""
     import numpy as np
 
-    found, seen = {}, 0
+    found, seen = dict[int, np.ndarray](), 0
     for chunk in given.chunks():
         found |= {
             place: chunk[place - seen].copy() for place in places if 0 <= place - seen < len(chunk)

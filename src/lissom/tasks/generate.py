@@ -17,7 +17,7 @@ from lissom.settings.sampling import (
     Sde,
     Solver,
 )
-from lissom.tasks.results import Models, free_folder, keep, with_atoms
+from lissom.tasks.results import Models, free_folder, keep_frames, with_atoms
 
 if TYPE_CHECKING:
     from lissom.runs.ensemble import Ensemble
@@ -78,4 +78,4 @@ def generate(
 
     models = Models.choose([Denoiser, *[AtomModel] * (atoms != "ca")], weights, device)
     sources = with_atoms([generator(letters, settings, models.get(Denoiser))], atoms, models)
-    return keep(sources, folder, outputs, overwrite, quiet, weights_sha256=models.hashes)
+    return keep_frames(sources, folder, outputs, overwrite, quiet, weights_sha256=models.hashes)

@@ -24,6 +24,7 @@ class Part:
 
     chains: Chains = None
     model: int | None = None
+    assembly: str | int | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.chains, str | None):
@@ -38,7 +39,9 @@ class Part:
         if not isinstance(given, Protein):
             protein = read(Path(given), **vars(self))
         elif self != Part(self.chains):
-            raise LissomError(f"{given.source}: is one model already; give that option to read")
+            raise LissomError(
+                f"{given.source}: has been read already; give model or assembly to read"
+            )
         else:
             protein = given if self.chains is None else select_chains(given, self.chains)
         check_size(len(protein), protein.source)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,13 +13,14 @@ from lissom.settings.outputs import Outputs
 from lissom.settings.progress import log, progress_bar
 from lissom.tasks.frames import open_frames, pick_frames
 from lissom.tasks.rebuild import with_all_atoms
-from lissom.tasks.results import keep, note_left_out
+from lissom.tasks.results import keep_frames, note_left_out
 
 if TYPE_CHECKING:
     from lissom.runs.ensemble import Ensemble
     from lissom.sampling.subject import Chunk
     from lissom.simulation.dynamics import Dynamics
     from lissom.structure.protein import Protein
+    from lissom.structure.trajectories import Trajectory
 
 
 def md(
@@ -31,6 +32,7 @@ def md(
     time: float = TIME,
     temperature: float = MdSettings.temperature,
     solvent: Solvent = MdSettings.solvent,
+    membrane: bool | None = None,
     ph: float = MdSettings.ph,
     salt: float = MdSettings.salt,
     equilibration: float = MdSettings.equilibration,
@@ -53,6 +55,8 @@ def md(
         time: How long to run each, in picoseconds. 0 stops at the prepared systems.
         temperature: In kelvin.
         solvent: ``explicit``: TIP3P, ions and PME. ``implicit``: OBC2, with no salt.
+        membrane: Build a POPC bilayer about z = 0. Default: as the run was sampled; a protein
+            that clearly spans a membrane is refused until this says which.
         ph: Decides the protonation of residues whose names do not.
         salt: Sodium chloride, in mol/l.
         equilibration: In picoseconds: half with the protein tied, and half free.
@@ -76,11 +80,17 @@ def md(
     from lissom.simulation.topology import HeavyModel
 
     given = open_frames(frames, top)
+    settings = replace(settings, membrane=_in_membrane(given, membrane))
     chosen = cluster_frames(given, k, given.record.get("site"), seed).centres.tolist()
     picked = pick_frames(given, chosen)
     digest = hashlib.sha256(next(picked.chunks()).tobytes() + repr(given.protein.residues).encode())
+    if not given.record and sum(map(len, given.chunks())) == 1:
+        picked = _with_metals(picked)
     starts, folder = with_all_atoms(picked), Path(out, f"{given.name}_md")
-    model, left_out = HeavyModel(starts.protein), note_left_out(given.protein, starts.protein)
+    model, left_out = (
+        HeavyModel(starts.protein),
+        note_left_out(replace(given.protein, others=starts.protein.others), starts.protein),
+    )
     runs = [
         Dynamics(system_folder(folder, n), n, model, settings, device)
         for n in range(1, len(chosen) + 1)
@@ -106,10 +116,37 @@ def md(
             {**asdict(settings), "time": time},
         )
         source = Replay(starts.protein, "md", count, described, _gathered(ready, starts.protein))
-        result = keep([source], folder, Outputs(), True, quiet, left_out=left_out, failed=failed)
+        result = keep_frames(
+            [source], folder, Outputs(), True, quiet, left_out=left_out, failed=failed
+        )
     if failed:
         raise SomeFailed(f"{summary} ({', '.join(failed)}); the others are done", result)
     return result
+
+
+def _in_membrane(given: "Trajectory", membrane: bool | None) -> bool:
+    from lissom.structure.membranes import half_thickness, has_belt
+
+    if membrane:
+        half_thickness(given.protein)
+    elif (
+        membrane is None
+        and not (membrane := "half_membrane" in given.record)
+        and has_belt(given.protein)
+    ):
+        raise LissomError(
+            f"{given.name}: seems to span a membrane; orient it as OPM does and add --membrane, "
+            "or add --no-membrane for plain water"
+        )
+    return bool(membrane)
+
+
+def _with_metals(given: "Trajectory") -> "Trajectory":
+    """A plain structure, with its bound metals. Of several frames, they are known only in the first."""
+    from lissom.structure.groups import with_kept
+
+    protein = with_kept(given.protein, ())
+    return given._replace(protein=protein, chunks=lambda: iter([protein.xyz[None]]))
 
 
 def _run(run: "Dynamics", frame: Any, time: float, quiet: bool) -> str | None:

@@ -4,12 +4,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lissom.settings.errors import LissomError
+from lissom.settings.knowledge import Names, Radius, Restraints, Score
 from lissom.settings.outputs import Formats, Outputs
 from lissom.settings.progress import log
 from lissom.settings.sampling import Atoms
 from lissom.settings.states import SAME_STATE, PathSettings
 from lissom.tasks.inputs import Chains, Input, Part
-from lissom.tasks.results import Models, free_folder, keep, note_left_out, with_atoms
+from lissom.tasks.knowledge import knowledge_from
+from lissom.tasks.results import Models, free_folder, keep_frames, note_left_out, with_atoms
 
 if TYPE_CHECKING:
     from lissom.runs.ensemble import Ensemble
@@ -31,6 +33,16 @@ def path(
     model: int | None = None,
     end_model: int | None = None,
     atoms: Atoms | None = None,
+    assembly: str | int | None = None,
+    keep: Names = None,
+    site: str | None = None,
+    plddt: bool = True,
+    pae: str | Path | None = None,
+    rigid: Names = None,
+    restraints: Restraints = None,
+    radius: Radius = None,
+    score: Score = None,
+    membrane: bool = False,
     weights: str | Path | None = None,
     device: str = "auto",
     format: Formats = "xtc",
@@ -53,7 +65,7 @@ def path(
         end_chains: Which chains of ``end``. Default: those that match best.
         model: Which model of ``start``'s file, counted from 1.
         end_model: The same for ``end``.
-        atoms: As for ``sample``.
+        atoms: As for ``sample``, like all from ``assembly`` to ``membrane``.
         weights: Models that shape and anneal the random paths, as for ``sample``.
         device: ``auto``, ``cpu``, ``cuda`` or ``cuda:N``.
         format: As for ``sample``, like ``report``.
@@ -70,9 +82,10 @@ def path(
         >>> lissom.path(start, end, frames=10).ca.shape
         (10, 76, 3)
     """
-    settings = PathSettings(frames, paths, hurst, noise, seed, atoms)
+    known = knowledge_from(locals())
+    settings = PathSettings(frames, paths, hurst, noise, seed, atoms, known)
     outputs = Outputs.choose(format, report)
-    given = Part(chains, model).of(start), Part(end_chains, end_model).of(end)
+    given = Part(chains, model, assembly).of(start), Part(end_chains, end_model, assembly).of(end)
 
     import numpy as np
 
@@ -110,16 +123,18 @@ def path(
     if paths:
         wandering = Wandering(smooth, models.get(Denoiser), models.get(Flexibility))
         sources += [RandomPath(wandering, number) for number in range(1, paths + 1)]
-    sources = with_atoms(sources, atoms, models, second)
+    sources = with_atoms(
+        sources, atoms, models, second.superposed(smooth.end.cpu().numpy() + smooth.subject.centre)
+    )
     notes = {"end": describe_input(second), "match": match, "weights_sha256": models.hashes}
-    return keep(
+    return keep_frames(
         sources,
         folder,
         outputs,
         overwrite,
         quiet,
         **notes,
-        left_out=note_left_out(first, sources[0].protein),
+        left_out=note_left_out(smooth.subject.protein, sources[0].protein),
     )
 
 

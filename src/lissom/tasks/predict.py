@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from lissom.settings.knowledge import Names, Radius, Restraints, Score
 from lissom.settings.outputs import Formats, Outputs
 from lissom.settings.sampling import Atoms
 from lissom.settings.states import PredictSettings
 from lissom.tasks.batch import Plan, run_batch
 from lissom.tasks.inputs import Chains, Input, Part
+from lissom.tasks.knowledge import knowledge_from
 from lissom.tasks.results import Models
 
 
@@ -23,6 +25,16 @@ def predict(
     chains: Chains = None,
     model: int | None = None,
     atoms: Atoms | None = None,
+    assembly: str | int | None = None,
+    keep: Names = None,
+    site: str | None = None,
+    plddt: bool = True,
+    pae: str | Path | None = None,
+    rigid: Names = None,
+    restraints: Restraints = None,
+    radius: Radius = None,
+    score: Score = None,
+    membrane: bool = False,
     weights: str | Path | None = None,
     device: str = "auto",
     format: Formats = "xtc",
@@ -44,8 +56,9 @@ def predict(
         >>> lissom.predict(lissom.EXAMPLE, n=3).ca.shape
         (3, 76, 3)
     """
-    settings = PredictSettings(n, seed, hold, move, atoms)
-    part, outputs = Part(chains, model), Outputs.choose(format, report)
+    known = knowledge_from(locals())
+    settings = PredictSettings(n, seed, hold, move, atoms, known)
+    part, outputs = Part(chains, model, assembly), Outputs.choose(format, report)
 
     from lissom.networks.atom_model import AtomModel
     from lissom.networks.state_bridge import StateBridge

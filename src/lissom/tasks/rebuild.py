@@ -7,7 +7,7 @@ from lissom.settings.errors import check_choice
 from lissom.settings.outputs import Formats, Outputs
 from lissom.settings.sampling import BuiltAtoms, check_size
 from lissom.tasks.frames import open_frames
-from lissom.tasks.results import Models, free_folder, keep, note_left_out
+from lissom.tasks.results import Models, free_folder, keep_frames, note_left_out
 
 if TYPE_CHECKING:
     from lissom.runs.ensemble import Ensemble
@@ -55,7 +55,7 @@ def rebuild(
     folder = free_folder(out, given.name, overwrite)
     models = Models.choose([AtomModel], weights, "cpu")
     source = Rebuilding(given, atoms, models.get(AtomModel))
-    return keep(
+    return keep_frames(
         [source],
         folder,
         outputs,

@@ -9,7 +9,7 @@ from lissom.settings.errors import SomeFailed, check_range
 from lissom.settings.outputs import Formats, Outputs
 from lissom.tasks.frames import open_frames
 from lissom.tasks.rebuild import with_all_atoms
-from lissom.tasks.results import free_folder, keep, note_left_out
+from lissom.tasks.results import free_folder, keep_frames, note_left_out
 
 if TYPE_CHECKING:
     from lissom.runs.ensemble import Ensemble
@@ -76,7 +76,7 @@ def relax(
 
     settings = {"stiffness": stiffness, "ph": ph}
     source = Replay(whole.protein, "relax", sum(map(len, whole.chunks())), settings, chunks())
-    result = keep(
+    result = keep_frames(
         [source],
         folder,
         outputs,

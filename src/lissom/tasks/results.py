@@ -47,7 +47,7 @@ class Models(NamedTuple):
             device,
         )
 
-    def get(self, kind: "type[Model]") -> Any:
+    def get(self, kind: Any) -> Any:
         """The network. It is shared, so it must not be changed."""
         device = "cpu" if kind.kind == "atoms" else self.device
         return _load(kind, self.files[kind.kind], self.hashes[kind.kind], device)
@@ -82,7 +82,7 @@ def note_left_out(given: "Protein", made: "Protein") -> dict[str, Any]:
     return found
 
 
-def keep(
+def keep_frames(
     sources: "Sequence[Source]",
     folder: Path | None,
     outputs: Outputs,
@@ -116,4 +116,13 @@ def keep(
         for held, part in zip(frames, parts, strict=True)
     )
     first.paths = others
+    if coil := first.record.get("coil", 0) * (
+        first.record["settings"].get("preset") in ("native", "broad")
+    ):
+        log.info("%s: has pLDDT; its %d unsure residues are sampled as coil", protein.source, coil)
+    if unmet := parts[0].unmet:
+        log.warning(
+            "%s: most frames miss %d restraint%s by over 1 A: %s",
+            *(protein.source, len(unmet), "s" * (len(unmet) > 1), ", ".join(unmet[:10])),
+        )
     return first

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from lissom.settings.knowledge import Names, Radius, Restraints, Score
 from lissom.settings.outputs import Formats, Outputs
 from lissom.settings.sampling import FRAMES, Atoms, Preset, SampleSettings, Sde, Solver
 from lissom.tasks.batch import Plan, run_batch
 from lissom.tasks.inputs import Chains, Input, Part
+from lissom.tasks.knowledge import knowledge_from
 from lissom.tasks.results import Models
 
 
@@ -29,6 +31,16 @@ def sample(
     chains: Chains = None,
     model: int | None = None,
     atoms: Atoms | None = None,
+    assembly: str | int | None = None,
+    keep: Names = None,
+    site: str | None = None,
+    plddt: bool = True,
+    pae: str | Path | None = None,
+    rigid: Names = None,
+    restraints: Restraints = None,
+    radius: Radius = None,
+    score: Score = None,
+    membrane: bool = False,
     free_energy: bool = False,
     probes: int | None = None,
     weights: str | Path | None = None,
@@ -60,6 +72,16 @@ def sample(
         chains: Which chains, as ``"A,B"`` or a list. Default: all protein chains.
         model: Which model of a file, counted from 1.
         atoms: ``ca``, ``backbone`` or ``all`` heavy atoms. Default: what the input has.
+        assembly: Build this biological unit of the file.
+        keep: Groups to carry along, as ``"HEM,ATP"`` or ``"DNA"``. Bound metals are, unless ``"none"``.
+        site: A selection, or a ligand's name: sample more widely there, and superpose on it.
+        plddt: Sample the unsure stretches of a predicted structure as coil.
+        pae: A JSON file of predicted aligned error, which gives rigid domains.
+        rigid: Or a selection for each.
+        restraints: A table of limits on distances, or its rows: ``("A:10", "A:90", None, 25)``.
+        radius: A range for the radius of gyration, in angstrom.
+        score: To lower: from a tensor ``[frames, residues, 3]`` to a value for each frame, in kT.
+        membrane: The input is oriented as OPM gives it; keep it in its slab.
         free_energy: Add each frame's pseudo free energy. It implies ``sens``, ``ode`` and ``ca``.
         probes: For its trace; 0 is exact. Default: 2, and exact for up to 12 residues.
         weights: A model file, or a folder of them, to use in place of the shipped one of its kind.
@@ -80,6 +102,7 @@ def sample(
         >>> lissom.sample(lissom.EXAMPLE, n=5).ca.shape
         (5, 76, 3)
     """
+    known = knowledge_from(locals())
     settings = SampleSettings(
         n,
         seed,
@@ -95,8 +118,9 @@ def sample(
         atoms,
         free_energy,
         probes,
+        known,
     ).resolved()
-    part, outputs = Part(chains, model), Outputs.choose(format, report)
+    part, outputs = Part(chains, model, assembly), Outputs.choose(format, report)
 
     from lissom.networks.atom_model import AtomModel
     from lissom.networks.denoiser import Denoiser

@@ -62,7 +62,7 @@ class Chains:
     types: NDArray[np.uint8]
     starts: NDArray[np.int64]
     lengths: NDArray[np.int64]
-    weights: NDArray[np.float64]
+    weights: NDArray[np.floating]
 
     def crops(self, rng: np.random.Generator, step: int = 0, most: int | None = None) -> Crops:
         """A random batch. One in three has gaps or chain ends; a tenth of the crops no sequence."""
@@ -121,7 +121,8 @@ class Shards:
     """
 
     def __init__(self, folder: Path) -> None:
-        self._files, sizes, clusters, kept = sorted(folder.glob("chains-*.npz")), [], [], []
+        self._files, sizes, clusters = sorted(folder.glob("chains-*.npz")), [], []
+        kept: list[tuple[np.ndarray, ...]] = []
         if not self._files:
             raise LissomError(f"{folder}: no chains-*.npz here; give the folder of a training set")
         digest = hashlib.sha256()

@@ -150,7 +150,5 @@ def _case(model: StateBridge, pair: StatePair) -> Case:
     x, types = x - x.mean(0), torch.tensor(encode(pair.sequence), device=device)
     layout, start = Layout(pair.links, device), None
     if model.settings.recipe == "default":
-        start, _ = describe_start(
-            model, x, types, layout, torch.zeros_like(types, dtype=torch.bool)
-        )
+        start, _ = describe_start(model, x, types, layout)
     return Case(x, superpose(end, x), types, layout, start)
