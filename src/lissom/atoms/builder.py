@@ -200,7 +200,11 @@ class Builder:
             if movable.any():
                 self.packer.repack(part, frame[deep], owners, movable, done)
             if done:
-                going = self._strained(part) if done < _STRAIN_ROUNDS else active < 0
+                going = (
+                    self._strained(part)
+                    if done < _STRAIN_ROUNDS or part.groups.numel()
+                    else active < 0
+                )
                 going[frame[deep]] = True
                 if not going.any():
                     break

@@ -98,10 +98,10 @@ class Constraints:
     def steer(self, x: Tensor, sigma: Tensor | None = None) -> Tensor:
         """A denoised estimate, with held residues in place and ties drawn in.
 
-        Wishes move it by about as much as the noise ``sigma`` ``[frames]`` that it came from.
+        Wishes move it the further, the more noise ``sigma`` ``[frames]`` that it came from.
         """
         if self.wishes is not None and sigma is not None:
-            x = self.wishes.nudge(x, 1.5 * sigma)
+            x = self.wishes.nudge(x, sigma)
         x = torch.where(self.held[:, None], self.start, x)
         if self.ties is not None and self.ties.ends.numel():
             x = self._project(x, self._for_each_frame(self.ties, x), sweeps=2)

@@ -12,7 +12,7 @@ from lissom.geometry.neighbours import lengths
 from lissom.geometry.superposition import radius_of_gyration
 from lissom.settings.errors import LissomError
 
-_INSIDE = 0.5
+_REACH, AIM = 5.0, 0.7
 """Frames are aimed this far inside a limit, in angstrom, where there is room."""
 
 
@@ -24,8 +24,11 @@ class Wishes(NamedTuple):
     score: Callable[[Tensor], Any] | None
     """From frames ``[frames, n, 3]`` to a value for each, in kT."""
 
-    def excess(self, x: Tensor, aiming: bool = False) -> Tensor:
-        """``[frames, limits]``: by how much each distance, and then the radius, is too large."""
+    def excess(self, x: Tensor, inside: float = 0.0) -> Tensor:
+        """``[frames, limits]``: by how much each distance, and then the radius, is too large.
+
+        The limits are first drawn in by ``inside``.
+        """
         values, (_, low, high) = lengths(x, self.distances.ends), self.distances
         if self.radius is not None:
             values = torch.cat([values, radius_of_gyration(x)[:, None]], 1)
@@ -33,8 +36,8 @@ class Wishes(NamedTuple):
                 torch.cat([ends, ends.new_tensor([end])])
                 for ends, end in zip((low, high), self.radius, strict=True)
             )
-        inside = aiming * ((high - low) / 2).clamp(max=_INSIDE)
-        return values - values.clamp(low + inside, high - inside)
+        room = ((high - low) / 2).clamp(max=inside)
+        return values - values.clamp(low + room, high - room)
 
     def directions(self, x: Tensor) -> Tensor:
         """``[frames, distances, 3]``: from each one's first residue to its second."""
@@ -53,10 +56,11 @@ class Wishes(NamedTuple):
                 )
             return values.detach(), torch.autograd.grad(values.sum(), x)[0].nan_to_num(0, 0, 0)
 
-    def nudge(self, x: Tensor, reach: Tensor) -> Tensor:
-        """Move the residues concerned, each by at most its frame's ``reach``, in angstrom."""
+    def nudge(self, x: Tensor, sigma: Tensor) -> Tensor:
+        """Move the residues concerned, each by at most a few times its frame's ``sigma``."""
+        sigma = sigma[:, None, None]
         excess, (i, j), moves = (
-            self.excess(x, aiming=True),
+            self.excess(x, AIM),
             self.distances.ends,
             torch.zeros_like(x),
         )
@@ -67,7 +71,7 @@ class Wishes(NamedTuple):
                 :, None, None
             ]
         if self.score is not None:
-            moves -= reach[:, None, None] ** 2 * self.scores(x)[1]
+            moves -= sigma**2 * self.scores(x)[1]
         return x + moves * (
-            reach[:, None, None] / moves.norm(dim=-1, keepdim=True).clamp(min=1e-6)
+            _REACH * sigma / moves.norm(dim=-1, keepdim=True).clamp(min=1e-6)
         ).clamp(max=1)

@@ -14,7 +14,7 @@ from lissom.atoms.passage import Passage
 from lissom.atoms.skeleton import Pose
 from lissom.networks.atom_model import AtomModel
 from lissom.processes.solvers import keyed_generator
-from lissom.sampling.restraints import carried_groups
+from lissom.sampling.restraints import carried_groups, constrain
 from lissom.sampling.subject import Chunk, Job, Source
 from lissom.sampling.workers import one_thread
 from lissom.settings.sampling import Atoms
@@ -36,6 +36,8 @@ class Dressed:
             if self.protein.kept
             else None
         )
+        held = self.subject.constraints.held.cpu().numpy()
+        self._rules = constrain(self.subject.situation, held, self.subject.poses.cpu(), atoms=True)
         self._together = max(1, RESIDUES_AT_ONCE // (source.chunk_size * len(self.protein)))
         self.chunk_size = self._together * source.chunk_size
 
@@ -73,9 +75,7 @@ class Dressed:
     def _valid(self, pose: Pose, before: Tensor) -> Pose:
         """Easing moves C-alphas a little, and they must still obey their constraints."""
         eased = pose.ca.permute(1, 2, 0).contiguous()
-        ca, _, failing = (
-            x.cpu() for x in self.subject.constraints.repair(eased.to(self.subject.device))
-        )
+        ca, _, failing = self._rules.repair(eased)
         failing |= (eased == before).flatten(1).all(1)
         return pose._replace(ca=torch.where(failing[:, None, None], before, ca).permute(2, 0, 1))
 

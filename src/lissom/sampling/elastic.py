@@ -17,6 +17,8 @@ from lissom.sampling.subject import Subject
 
 _PILOT = 12_000
 """About how many residues, in 16 to 96 frames, are annealed to set the amplitude for an RMSD."""
+_GUIDED = 0.7, 3
+"""The noise and the steps that anneal away the strain of restraints."""
 _SLOW = 1.2
 """The extra variance of the largest motions. In MD they hold more of it than springs give them."""
 _SIZE, _SIZE_RANGE = 3.3, 2.0
@@ -45,14 +47,15 @@ class NativeHeat:
             self.modes, self.loudest, subject.generator(0, 0)
         )
         self._guide = None if wishes is None else Guide(self.soft, self.start, wishes)
+        self.hottest, self.steps = (self.hottest, 2) if wishes is None else _GUIDED
         self._coil = Coil(situation.coil, subject.protein.links, self.start)
         self._far = self.far or wishes is not None or situation.domains is not None
 
     def __call__(self, count: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
         moves = self.amplitude * self._draw(count, generator)
-        if self._guide is not None:
-            moves = self._guide(moves)
-        return self._with_noise(self._coil.regrown(self._place(moves), generator), generator)
+        guide = self._guide
+        x = self._place(moves) if guide is None else guide.finish(self._place(guide(moves)))
+        return self._with_noise(self._coil.regrown(x, generator), generator)
 
     def aim(
         self,

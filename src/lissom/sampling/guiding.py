@@ -4,13 +4,13 @@ import torch
 from torch import Tensor
 
 from lissom.geometry.superposition import deviation, radius_of_gyration
-from lissom.geometry.wishes import Wishes
+from lissom.geometry.wishes import AIM, Wishes
 from lissom.sampling.motions import SoftMotions
 
-_ROUNDS, _DOUBT, _STRIDE, _FURTHEST = 4, 0.03, 4.0, 25.0
+_ROUNDS, _DOUBT, _STRIDE, _FURTHEST = 3, 0.02, 4.0, 25.0
 """Gauss-Newton rounds; a restraint's variance, in square angstrom; the longest step, as an RMSD;
 and the most, in angstrom, by which any restraint is taken to be missed."""
-_BENDS = 2
+_BENDS, _LAST_ROUNDS, _HOLD = 3, 2, 1.0
 
 
 class Guide:
@@ -33,16 +33,21 @@ class Guide:
     def __call__(self, moves: Tensor) -> Tensor:
         """Straight ``moves`` ``[n, 3, count]``, changed so that, once bent, they meet the wishes."""
         for _ in range(_ROUNDS):
-            step = self._step(self._soft.place(self._start, moves, _BENDS))
-            moves = moves + (
-                step * (_STRIDE / deviation(step, 0 * step).clamp(min=_STRIDE))[:, None, None]
-            ).permute(1, 2, 0)
+            moves = moves + self._step(self._soft.place(self._start, moves, _BENDS)).permute(
+                1, 2, 0
+            )
         return moves
+
+    def finish(self, x: Tensor) -> Tensor:
+        """Frames, with what is still missing made up by straining the springs."""
+        for _ in range(_LAST_ROUNDS):
+            x = x + self._step(x)
+        return x
 
     def _step(self, x: Tensor) -> Tensor:
         wishes, step = self._wishes, torch.zeros_like(x)
         excess, along, (i, j) = (
-            wishes.excess(x, aiming=True),
+            wishes.excess(x, AIM),
             wishes.directions(x),
             wishes.distances.ends,
         )
@@ -56,8 +61,9 @@ class Guide:
                     :, None, None
                 ]
                 effects = torch.cat([effects, (ways * outward[:, None]).sum((2, 3))[..., None]], 2)
-            # A limit that is met does not pull, and one that is far off pulls no harder.
-            doubt = torch.where(excess == 0, 1e6, _DOUBT * (1 + excess.abs()))
+            # A limit that is easily met does not pull, and one that is far off pulls no harder.
+            near = wishes.excess(x, inside=_HOLD) != 0
+            doubt = torch.where(near, _DOUBT * (1 + excess.abs()), 1e6)
             pulls = torch.linalg.solve(
                 effects.mT + doubt.diag_embed(), excess.clamp(-_FURTHEST, _FURTHEST)
             )
@@ -79,4 +85,4 @@ class Guide:
                 ]
                 * way
             )
-        return step
+        return step * (_STRIDE / deviation(step, 0 * step).clamp(min=_STRIDE))[:, None, None]

@@ -26,7 +26,7 @@ from lissom.structure.protein import Protein
 
 _RESIDUES_A_CHUNK = 100_000
 _DIRECTIONS, _ATTEMPTS = 24, 6
-_NUDGE = 0.8
+_NUDGE = 0.16
 _LOCAL = 0.35
 """The noise of each coordinate by itself, beside the elastic noise, whose RMSD is 1."""
 

@@ -104,7 +104,8 @@ class Predictor:
         known, evidence = (
             part[: -(-self.count // 2)] for part in recall(self.model, one.protein, one.start)
         )
-        frames, scores = known, evidence
+        frames, scores, wishes = known, evidence, one.constraints.wishes
+        guide = None if wishes is None else Guide(self._soft, one.start, wishes)
         if rest := self.count - len(known):
             at_start = one.start.new_tensor([self.model.total])
             expected = self.model.expected_ends(start, one.start[None], at_start)[0][-1][0]
@@ -115,11 +116,11 @@ class Predictor:
             moves, shares = shortlist(
                 start.modes, start.shares, expected - one.start, rest, one.generator(0)
             )
-            if one.constraints.wishes is not None:
-                moves = Guide(self._soft, one.start, one.constraints.wishes)(moves)
+            moves = moves if guide is None else guide(moves)
             place = partial(self._soft.place, one.start, rounds=4)
             guesses = [short_of_collisions(place, one.start, part) for part in moves.split(32, -1)]
             frames, scores = torch.cat([known, *guesses]), torch.cat([evidence, shares])
+        frames = frames if guide is None else guide.finish(frames)
         order = scores.argsort(descending=True, stable=True)
         return frames[order], (scores / scores.sum())[order], order < len(known)
 

@@ -29,18 +29,23 @@ _RISE = 3.5
 """The reach of one residue of a fully extended chain, in angstrom."""
 
 
-def constrain(situation: Situation, held: NDArray[np.bool_], poses: Tensor) -> Constraints:
+def constrain(
+    situation: Situation, held: NDArray[np.bool_], poses: Tensor, atoms: bool = False
+) -> Constraints:
     """Valid frames, with disulfides closed, gaps in reach, chains in touch, and groups in place.
 
-    ``poses`` are the centred input, and for a path its end. Each obeys every hard term.
+    ``poses`` are the centred input, and for a path its end. Each obeys every hard term. Once
+    frames have ``atoms``, those keep the groups in place, and the terms that stand in for them go.
     """
     protein, start = situation.protein, poses[0]
     ties = _disulfides(protein, start).join(_gaps(protein, start)).join(_interfaces(protein, start))
-    ends, low, high = ties.join(_pockets(situation, start))
+    ends, low, high = ties if atoms else ties.join(_pockets(situation, start))
     shortest, longest = lengths(poses, ends).aminmax(dim=0)
     ties = Bounds(ends, low.minimum(shortest - _ROOM), high.maximum(longest + _ROOM))
     obstacles = (
-        carried_groups(situation, start) if any(len(one.xyz) > 1 for one in protein.kept) else None
+        carried_groups(situation, start)
+        if not atoms and any(len(one.xyz) > 1 for one in protein.kept)
+        else None
     )
     still, slab = torch.as_tensor(held, device=start.device), _slab(situation, poses)
     return Constraints(

@@ -131,7 +131,7 @@ class Sampler:
         if self.settings.solver == "paper":  # 1,000 steps span the whole of time
             return max(1, round(1000 * float(self.diffusion.time(torch.tensor(self.heat.hottest)))))
         if isinstance(self.heat, NativeHeat):  # the anneal only restores local shape
-            return 2
+            return self.heat.steps
         return max(
             4, round(1 + math.log2(max(self.heat.hottest, 1) / 0.3))
         )  # each halves the noise

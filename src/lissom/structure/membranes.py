@@ -11,7 +11,7 @@ MARKER = "DUM"
 """OPM marks the two faces of the bilayer with atoms of this residue name."""
 _HALF, _CORE = 15.0, 10.0
 _GREASY, _CHARGED = "ACFGILMVW", "DEKRQN"
-_CLEAR, _PLAUSIBLE = 0.72, 0.45
+_CLEAR, _PLAUSIBLE = 0.55, 0.2
 
 
 def half_thickness(protein: Protein) -> float:
