@@ -7,19 +7,14 @@ python benchmarks/atoms.py openmm STRUCTURE...
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 from references import as_ensemble
+from timing import timed
 
 import lissom
 from lissom.structure.writing import write_structure
-
-
-def seconds(job):
-    began = time.perf_counter()
-    return job(), time.perf_counter() - began
 
 
 def peers(file):
@@ -29,17 +24,17 @@ def peers(file):
     prody.LOGGER.verbosity = "none"
     protein = lissom.read(file)
     lissom.sample(protein, 2)
-    found, ours = seconds(lambda: lissom.sample(protein, 250))
+    found, ours = timed(lambda: lissom.sample(protein, 250))
     traces = as_ensemble(protein, found.ca[:100])
-    rebuilding = seconds(lambda: lissom.rebuild(traces))[1] / 100
-    alone = seconds(lambda: lissom.rebuild(protein.trace))[1]
+    rebuilding = timed(lambda: lissom.rebuild(traces))[1] / 100
+    alone = timed(lambda: lissom.rebuild(protein.trace))[1]
     with tempfile.TemporaryDirectory() as scratch:
         trace, whole = (
             write_structure(one, Path(scratch, one.atoms)) for one in (protein.trace, protein)
         )
         cgback = [sys.executable, "-c", "from cgback.backmapper_app import main; main()"]
         start_up, theirs = (
-            seconds(
+            timed(
                 lambda more=more: subprocess.run(
                     [*cgback, *more], cwd=scratch, check=True, capture_output=True
                 )
@@ -49,7 +44,7 @@ def peers(file):
         clustenm = prody.ClustENM()
         clustenm.setAtoms(prody.parsePDB(str(whole)))
         options = {"n_gens": 1, "n_confs": 10, "maxclust": 2, "sim": False, "outlier": False}
-        slow = seconds(lambda: clustenm.run(platform="CPU", **options))[1] / clustenm.numConfs()
+        slow = timed(lambda: clustenm.run(platform="CPU", **options))[1] / clustenm.numConfs()
     theirs -= start_up
     print(f"{len(protein)} residues")
     print(f"cgback: {theirs:.1f} s a structure")

@@ -50,13 +50,14 @@ def groups(*files):
                 KDTree(frame[:own]).query(frame[other])[0].min(initial=np.inf) for frame in x
             )
             print(
-                f"| {Path(file).name}, {name} | {names or 'metals'} | {len(i)} | {change.max(initial=0):.2f} | {room:.2f} |",
+                f"| {Path(file).name}, {name} | {names or 'metals'} | {len(i)} | "
+                f"{change.max(initial=0):.2f} | {room:.2f} |",
                 flush=True,
             )
 
 
 def restraints(file, split=2):
-    """Ten random distances that change by 3 A or more, each bounded to 1 A about the other state's."""
+    """Ten random distances that change by 3 A or more, each within 1 A of the other state's."""
     pairs = [one for one in read_arrays(Path(file), int(split)) if one.rmsd >= 3]
     pairs = (
         pairs
@@ -86,11 +87,13 @@ def restraints(file, split=2):
                 [1 - found.table["violated"].mean() / 10, valid, np.median(errors) / pair.rmsd]
             )
     print(
-        f"{len(pairs)} pairs\n| | Bounds met within 1 A | Valid | Median RMSD, as a share of no change's |"
+        f"{len(pairs)} pairs\n| | Bounds met within 1 A | Valid | Median RMSD, as a share of no "
+        "change's |"
     )
     for name, found in rows.items():
         print(
-            f"| {name} | {np.mean(found, 0)[0]:.3f} | {np.mean(found, 0)[1]:.3f} | {np.median(found, 0)[2]:.2f} |"
+            f"| {name} | {np.mean(found, 0)[0]:.3f} | {np.mean(found, 0)[1]:.3f} | "
+            f"{np.median(found, 0)[2]:.2f} |"
         )
 
 

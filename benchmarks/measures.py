@@ -1,4 +1,4 @@
-"""The batched TM-score and RMSD beside tmtools and MDTraj, on all pairs of 100 frames.
+"""The batched TM-score and RMSD beside tmtools and MDTraj, on all pairs of 40 frames.
 
 python benchmarks/measures.py STRUCTURE
 """
@@ -16,8 +16,9 @@ import lissom
 from lissom.geometry.superposition import rmsd
 from lissom.metrics.diversity import mean_over_pairs, tm_score
 
-if __name__ == "__main__":
-    ensemble = lissom.sample(sys.argv[1], 100, preset="sens", atoms="ca")
+
+def main(file):
+    ensemble = lissom.sample(file, 40, preset="sens", atoms="ca")
     x, trajectory, sequence = (
         torch.tensor(ensemble.ca),
         ensemble.to_mdtraj(),
@@ -32,7 +33,7 @@ if __name__ == "__main__":
         "RMSD, Lissom": lambda: mean_over_pairs(rmsd, x, 0),
         "RMSD, MDTraj": lambda: (
             10
-            * sum(mdtraj.rmsd(trajectory, trajectory, k)[:k].sum() for k in range(100))
+            * sum(mdtraj.rmsd(trajectory, trajectory, k)[:k].sum() for k in range(40))
             / len(pairs)
         ),
         "all of evaluate": lambda: lissom.evaluate(ensemble)["div_tm"],
@@ -40,3 +41,7 @@ if __name__ == "__main__":
     for name, job in jobs.items():
         began = time.perf_counter()
         print(f"{name}: {job():.4f} in {time.perf_counter() - began:.3f} s")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

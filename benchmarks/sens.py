@@ -153,7 +153,8 @@ def generate(folder, picture):
     ax, wanted = figure.subplots(), density(real(128))
     ax.stairs(wanted, edges, fill=True, color="0.8", label="real chains")
     print(
-        "| Length | Beta | Unrepaired | RDF, JS distance | Rg over real | Helical | Right-handed | Div-TM | Div-RMSD, A |"
+        "| Length | Beta | Unrepaired | RDF, JS distance | Rg over real | Helical | "
+        "Right-handed | Div-TM | Div-RMSD, A |"
     )
     for length, beta, n in [
         *((128, b, 100) for b in (0.5, 1, 1.5, 2, 5)),

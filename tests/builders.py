@@ -133,3 +133,9 @@ def write_pairs(path, pairs):
         offsets=np.cumsum([0, *(len(pair[0]) for pair in pairs)]),
     )
     return path
+
+
+def hetero(name, residue, number, xyz, record="HETATM"):
+    """The PDB line of one more atom."""
+    place = "".join(f"{value:8.3f}" for value in xyz)
+    return f"{record}    1 {name:<4} {residue:>3} A{number:4}    {place}  1.00  0.00"

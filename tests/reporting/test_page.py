@@ -63,7 +63,8 @@ def test_the_viewer_draws_and_a_click_changes_the_frame(visit, ensemble, tmp_pat
     assert inked(before) > 0.02 and "tens of nanoseconds" in page.inner_text("#meaning")
     far = int(ensemble.table["rmsd"].argmax())
     x, y = page.evaluate(
-        "k => { const c = charts.components, s = c.spec.series[0]; return [c.x(s.x[k]), c.y(s.y[k])]; }",
+        "k => { const c = charts.components, s = c.spec.series[0]; "
+        "return [c.x(s.x[k]), c.y(s.y[k])]; }",
         far,
     )
     page.locator("#components canvas").click(position={"x": x, "y": y})

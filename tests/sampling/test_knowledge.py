@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 import torch
-from builders import atoms, hinged, is_valid, lattice, write_pdb
+from builders import atoms, hetero, hinged, is_valid, lattice, write_pdb
 from scipy.spatial.distance import cdist, pdist
 
 import lissom
@@ -20,12 +20,8 @@ MAKERS = {
 }
 
 
-def hetero(name, residue, number, xyz):
-    return f"HETATM    1 {name:<4} {residue:>3} A{number:4}    {xyz[0]:8.3f}{xyz[1]:8.3f}{xyz[2]:8.3f}  1.00  0.00"
-
-
 def hollow(protein, near, low, high):
-    """Points at which the nearest atom is from ``low`` to ``high`` away, within reach of ``near``."""
+    """Points at which the nearest atom is from ``low`` to ``high`` away, about ``near``."""
     grid = near + np.random.default_rng(0).uniform(-6, 6, (60_000, 3))
     room = cdist(grid, protein.xyz).min(1)
     return grid[(room > low) & (room < high)]

@@ -3,7 +3,7 @@
 import gemmi
 import numpy as np
 import pytest
-from builders import atoms, lattice, write_gro, write_pdb
+from builders import atoms, hetero, lattice, write_gro, write_pdb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -21,10 +21,6 @@ def numbered(number):
     return each(lambda s, k: f"{s[:22]}{number(k):>5}{s[27:]}")
 
 
-def other(name, residue, number, xyz, record="HETATM"):
-    return f"{record}    1 {name:<4} {residue:>3} A{number:4}    {xyz[0]:8.3f}{xyz[1]:8.3f}{xyz[2]:8.3f}  1.00  0.00"
-
-
 def alternates():
     """Residue 11 is a lysine at 0.7 and, shifted, an alanine at 0.3, which is listed first."""
     minor = [f"{s[:16]}AALA{s[20:54]}  0.30{s[60:]}" for s in atoms(11, 11, shift=(0.4, 0, 0))[:5]]
@@ -35,7 +31,15 @@ def alternates():
 def predicted_cif():
     head = "data_model\nloop_\n" + "".join(
         f"_atom_site.{name}\n"
-        for name in "group_PDB id type_symbol label_atom_id label_comp_id label_asym_id label_seq_id Cartn_x Cartn_y Cartn_z".split()  # noqa: SIM905
+        for name in (
+            "group_PDB",
+            "id",
+            "type_symbol",
+            *(f"label_{part}_id" for part in ("atom", "comp", "asym", "seq")),
+            "Cartn_x",
+            "Cartn_y",
+            "Cartn_z",
+        )
     )
     rows = (
         f"ATOM {k} {s[13]} {s[12:16]} {s[17:20]} A {s[22:26]} {s[30:38]} {s[38:46]} {s[46:54]}\n"
@@ -67,7 +71,7 @@ LINES = {
     ),
     "a phosphate on a serine": [
         *each(lambda s, k: s.replace("SER", "SEP"), atoms(1, 20)),
-        other(" P", "SEP", 20, (19, 15, 2)),
+        hetero(" P", "SEP", 20, (19, 15, 2)),
         *atoms(21, 34),
     ],
     "force-field names": each(
@@ -78,12 +82,12 @@ LINES = {
         )
     ),
     "caps": [
-        other(" CH3", "ACE", 0, (28, 22, 1), "ATOM  "),
-        other(" C", "ACE", 0, (28, 23, 2), "ATOM  "),
+        hetero(" CH3", "ACE", 0, (28, 22, 1), "ATOM  "),
+        hetero(" C", "ACE", 0, (28, 23, 2), "ATOM  "),
         *CLEAN,
-        other(" N", "NME", 35, (41, 36, 15), "ATOM  "),
+        hetero(" N", "NME", 35, (41, 36, 15), "ATOM  "),
     ],
-    "calcium": [*CLEAN, other("CA", "CA", 35, (0, 0, 0))],
+    "calcium": [*CLEAN, hetero("CA", "CA", 35, (0, 0, 0))],
     "a free amino acid": [
         *CLEAN,
         "TER",

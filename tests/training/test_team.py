@@ -10,7 +10,10 @@ from safetensors.torch import load_file
 import lissom
 from lissom.training import denoising
 
-QUICK = "import lissom.training.denoising as d, lissom.cli.main as m; d.VALIDATION_BATCHES = 1; m.main()"
+QUICK = (
+    "import lissom.training.denoising as d, lissom.cli.main as m; d.VALIDATION_BATCHES = 1; "
+    "m.main()"
+)
 
 
 def test_two_processes_under_torchrun_match_one(tmp_path, ubiquitin, monkeypatch):

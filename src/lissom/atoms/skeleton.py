@@ -141,7 +141,7 @@ class Skeleton:
         return Placed(x.add_(pose.ca[:, None]), peptides, residues, pose.groups)
 
     def main_chain(self, peptides: Tensor, offsets: Tensor) -> Tensor:
-        """``Pose.local`` of the main chain, from ``offsets`` from the C-alphas; NaN for the rest."""
+        """``Pose.local`` of the main chain, from its ``offsets``; NaN for the rest."""
         local = torch.full_like(offsets, torch.nan)
         local[:, :CA] = to_local(peptides[..., self.amino], offsets[:, :CA])
         local[:, _CARBONYL] = to_local(peptides[..., self.carbonyl], offsets[:, _CARBONYL])

@@ -9,7 +9,7 @@ from lissom.geometry.superposition import best_rotation
 
 
 class Bodies:
-    """Points ``[m, 3]``, each of a ``body``, which follows its ``anchors`` in ``start`` ``[n, 3]``."""
+    """Points ``[m, 3]``, each of a ``body``, which follows its ``anchors`` in ``start``."""
 
     def __init__(
         self, start: Tensor, points: Tensor, body: Tensor, anchors: Sequence[Tensor]

@@ -27,7 +27,8 @@ def per_frame(given: Any, column: str, count: int) -> np.ndarray:
     values = np.asarray(given, float)
     if values.shape != (count,) or not np.isfinite(values).all():
         raise LissomError(
-            f"{source}: there are {np.isfinite(values).sum()} numbers for {count} frames; give one for each"
+            f"{source}: there are {np.isfinite(values).sum()} numbers for {count} frames; "
+            "give one for each"
         )
     return values
 
@@ -38,7 +39,8 @@ def check_weights(weights: np.ndarray, source: str) -> None:
         raise LissomError(f"{source}: a weight is negative, or all are 0; give others")
     if (size := effective_size(weights)) < min(FEWEST_EFFECTIVE, len(weights) / 2):
         raise LissomError(
-            f"{source}: the effective sample size is {size:.1f} of {len(weights)} frames, too small "
+            f"{source}: the effective sample size is {size:.1f} of {len(weights)} frames, too "
+            "small "
             "for weighted figures to mean anything; use more frames or a smaller protein"
         )
 

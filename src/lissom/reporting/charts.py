@@ -42,20 +42,19 @@ def _series(kind: str, label: str, x: Any, y: Any = (), **more: Any) -> dict[str
 
 
 def _along_sequence(analysis: Analysis) -> dict[str, Any]:
-    protein, step = analysis.protein, 1
+    """Ticks at round residue numbers where there are such, and the breaks between chains."""
+    protein, step, rows = analysis.protein, 1, list[int]()
     while len(protein) > _TICKS * step:
         step = int(step * (2.5 if str(step)[0] == "2" else 2))
-    rows = [row for row, one in enumerate(protein.residues) if one.number % step == 0]
-    rows = [
-        row for row, before in zip(rows, [-step, *rows], strict=False) if row - before > 0.6 * step
+    for row, one in enumerate(protein.residues):
+        if one.number % step == 0 and (not rows or row - rows[-1] > 0.6 * step):
+            rows.append(row)
+    chains = protein.chains
+    names = [
+        str(one) if len(chains) > 1 else f"{one.number}{one.insertion}" for one in protein.residues
     ]
-    rows = rows if len(rows) > 1 else list(range(0, len(protein), step))
-    several = len(protein.chains) > 1
-    names = [str(one) if several else f"{one.number}{one.insertion}" for one in protein.residues]
-    return {
-        "ticks": [(row, names[row]) for row in rows],
-        "breaks": [int(chain[0]) - 0.5 for chain in protein.chains[1:]],
-    }
+    ticks = [(row, names[row]) for row in (rows if len(rows) > 1 else range(0, len(names), step))]
+    return {"ticks": ticks, "breaks": [int(chain[0]) - 0.5 for chain in chains[1:]]}
 
 
 def rmsf(analysis: Analysis) -> Chart:
@@ -129,7 +128,7 @@ def size(analysis: Analysis) -> Chart:
 
 
 def _map(title: str, maps: list[Any], scale: str, analysis: Analysis) -> Chart:
-    """The first above the diagonal and the last below. A large protein's cells show their extreme."""
+    """The first above the diagonal and the last below. A cell of many pairs shows the extreme."""
     whole, n = (maps[0].T + maps[-1]).tocoo(), len(analysis.protein)
     cell, order = -(-n // _CELLS), np.abs(whole.data).argsort()
     grid = np.zeros((-(-n // cell),) * 2)

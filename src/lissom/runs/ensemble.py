@@ -77,7 +77,7 @@ class Ensemble:
         report: bool = True,
         overwrite: bool = False,
     ) -> Path:
-        """Write a run folder, whole or not at all, and return its path. Options are ``sample``'s."""
+        """Write a run folder, whole or not at all, and return its path."""
         outputs, parts = Outputs.choose(format, report), [self, *self.paths]
         run_folder.write(
             Path(folder), self.protein, self.record["command"], parts, outputs, overwrite
@@ -135,4 +135,7 @@ class Ensemble:
         name = short_name(self.protein.source)
         analysis = Analysis(Survey(Trajectory(self.protein, self.chunks, name, sampled=True), 0))
         text = html.escape(page(name, analysis, self.record, self.table))
-        return f'<iframe srcdoc="{text}" sandbox="allow-scripts" style="width:100%;height:720px;border:0"></iframe>'
+        return (
+            f'<iframe srcdoc="{text}" sandbox="allow-scripts" '
+            'style="width:100%;height:720px;border:0"></iframe>'
+        )

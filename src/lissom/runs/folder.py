@@ -24,7 +24,10 @@ from lissom.structure.writing import write_topology
 from lissom.tables.rows import write_rows
 
 FORMAT_VERSION = 2
-OURS = r"topology\.(pdb|cif)|(samples|path(_\d{3})?)(\.(xtc|csv|dcd|pdb|cif))?|report\.html|weights\.csv"
+OURS = (
+    r"topology\.(pdb|cif)|(samples|path(_\d{3})?)(\.(xtc|csv|dcd|pdb|cif))?|report\.html|"
+    r"weights\.csv"
+)
 Table = dict[str, np.ndarray]
 
 

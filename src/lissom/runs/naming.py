@@ -10,7 +10,7 @@ from lissom.structure.reading import short_name, split_name
 
 
 def names_for(sources: Sequence[str]) -> list[str]:
-    """A name for each input: its file's, with as many of its parents' as tell it from the others."""
+    """A name for each input: its file's, with as many of its parents' as set it apart."""
     paths = [Path(source).absolute() for source in sources]
     names = [short_name(path) for path in paths]
     together = Counter(

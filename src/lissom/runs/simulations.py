@@ -24,7 +24,8 @@ def claim(folder: Path, identity: dict[str, Any], overwrite: bool) -> None:
         stored = json.loads(marker.read_text(encoding="utf-8"))
         if any(stored.get(key) != value for key, value in identity.items()):
             raise LissomError(
-                f"{folder}: holds simulations of other frames or settings; add --overwrite, or write elsewhere"
+                f"{folder}: holds simulations of other frames or settings; "
+                "add --overwrite, or write elsewhere"
             )
         return
     for old in folder.glob("system_[0-9][0-9][0-9]"):

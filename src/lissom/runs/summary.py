@@ -15,7 +15,7 @@ _COLUMNS = ["input", "folder", "status", *_FIGURES, "message"]
 
 
 class Outcome(NamedTuple):
-    """What became of one input: ``done``, ``kept`` from an earlier run, ``failed`` or ``waiting``."""
+    """An input is ``done``, ``kept`` from an earlier run, ``failed`` or ``waiting``."""
 
     status: str
     message: str = ""

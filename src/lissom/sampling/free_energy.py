@@ -28,7 +28,8 @@ class FreeEnergySampler(Sampler):
             self.probes = 0 if len(protein) <= _EXACT_UP_TO else _PROBES
         elif not self.probes and len(protein) > _EXACT_LIMIT:
             raise LissomError(
-                f"{protein.source}: the exact trace is for up to {_EXACT_LIMIT} residues; give some probes"
+                f"{protein.source}: the exact trace is for up to {_EXACT_LIMIT} residues; "
+                "give some probes"
             )
 
     def describe(self) -> dict[str, object]:

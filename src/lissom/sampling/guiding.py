@@ -31,7 +31,7 @@ class Guide:
         self._pulled, self._swollen = response[..., :-1].unflatten(2, (-1, 3)), response[..., -1]
 
     def __call__(self, moves: Tensor) -> Tensor:
-        """Straight ``moves`` ``[n, 3, count]``, changed so that, once bent, they meet the wishes."""
+        """Straight ``moves`` ``[n, 3, count]``, changed so that once bent they meet the wishes."""
         for _ in range(_ROUNDS):
             moves = moves + self._step(self._soft.place(self._start, moves, _BENDS)).permute(
                 1, 2, 0

@@ -34,5 +34,6 @@ class Filters:
                 ) from None
         if self.validate_until <= self.train_until:
             raise LissomError(
-                f"validation would end on {self.validate_until}, before it begins; give a later --validate-until"
+                f"validation would end on {self.validate_until}, before it begins; "
+                "give a later --validate-until"
             )

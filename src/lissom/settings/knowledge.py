@@ -58,7 +58,8 @@ class Knowledge:
                 2:
             ] == (None, None):
                 raise LissomError(
-                    f"the restraint {one} has limits {one.low} and {one.high}; give the lower first, in angstrom"
+                    f"the restraint {one} has limits {one.low} and {one.high}; "
+                    "give the lower first, in angstrom"
                 )
 
     def describe(self) -> dict[str, Any]:

@@ -76,7 +76,8 @@ def protonated(model: HeavyModel, frame: Frames, ph: float, platform: Any) -> An
         )
     except (ValueError, KeyError) as error:
         raise LissomError(
-            f"{model.protein.source}: ff14SB has no parameters for part of it ({first_line(error)}); "
+            f"{model.protein.source}: ff14SB has no parameters for part of it "
+            f"({first_line(error)}); "
             "rename or remove that residue"
         ) from error
     return modeller

@@ -12,7 +12,7 @@ from lissom.structure.protein import one_letter
 def _chains(
     structure: gemmi.Structure, assembly: gemmi.Assembly | None
 ) -> tuple[Counter[str], int]:
-    """How many copies of each protein chain ``assembly``, or the file itself, has; and of residues."""
+    """The copies of each protein chain, and the residues, of ``assembly`` or of the file."""
     copies, residues = Counter[str](), 0
     for chain in structure[0]:
         own = [one for one in chain if one_letter(one.name)]
@@ -41,7 +41,8 @@ def other_assembly(structure: gemmi.Structure) -> str:
         return ""
     name, several = structure.assemblies[0].name, f" (of {len(units)})" * (len(units) > 1)
     return (
-        f"holds {held.total()} protein chain{'s' * (held.total() > 1)}, but its biological unit{several} "
+        f"holds {held.total()} protein chain{'s' * (held.total() > 1)}, but its biological "
+        f"unit{several} "
         f"has {units[0].total()}; build that with --assembly {name}"
     )
 

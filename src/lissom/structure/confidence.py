@@ -89,6 +89,7 @@ def _read_pae(path: Path, protein: Protein) -> np.ndarray:
         errors = errors[np.ix_(rows, rows)]
     if len(errors) != len(protein):
         raise LissomError(
-            f"{path}: is of {len(errors)} residues, and {protein.source} has {len(protein)}; give the whole model that it came with"
+            f"{path}: is of {len(errors)} residues, and {protein.source} has {len(protein)}; "
+            "give the whole model that it came with"
         )
     return errors

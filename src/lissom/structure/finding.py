@@ -99,7 +99,7 @@ def as_group(record: Record) -> Group | None:
 
 
 def _element(atom: Atom, record: Record) -> str:
-    """An ion goes by its residue's name. Else the file's word counts, or the name's first letter."""
+    """An ion goes by its residue's name. Else the file says, or the first letter does."""
     name = record.residue.name.rstrip("+-0123456789")
     if len(record.atoms) == 1 and (ion := gemmi.Element(_IONS.get(name, name)).name) != "X":
         return ion

@@ -43,7 +43,7 @@ def has_belt(protein: Protein) -> bool:
 
 
 def _belts(protein: Protein, normals: np.ndarray, offsets: np.ndarray, fewest: int) -> np.ndarray:
-    """For each slab that it crosses: of the exposed residues in there, the greasy less the charged."""
+    """Of each crossed slab's exposed residues, the share that is greasy less twice the charged."""
     crowds = np.bincount(
         close_pairs(torch.tensor(protein.ca)[None], 10)[1:].flatten(), minlength=len(protein)
     )

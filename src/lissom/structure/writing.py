@@ -14,7 +14,7 @@ from lissom.structure.protein import Protein, Residue
 
 
 def fits_pdb(protein: Protein, reach: NDArray[np.float32] | None = None) -> bool:
-    """Whether PDB's columns hold every name and number, and its coordinates or those in ``reach``."""
+    """Whether PDB's columns hold every name and number, and its coordinates or ``reach``."""
     names = all(
         len(one.chain) <= 1 and len(one.name) <= 3 and -999 <= one.number <= 9999
         for one in (*protein.residues, *(group.residue for group in protein.kept))

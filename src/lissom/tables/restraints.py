@@ -12,7 +12,7 @@ _COLUMNS = "first, second, and min or max or both"
 
 
 def read_restraints(path: Path) -> list[Restraint]:
-    """The columns are ``first`` and ``second``, as A:10, and ``min`` and ``max``, which may be empty."""
+    """The columns are ``first`` and ``second``, as A:10, and ``min`` or ``max`` or both."""
     rows = [(number, cells) for number, cells in split_rows(read_text(path))]
     headers = [
         place

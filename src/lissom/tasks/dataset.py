@@ -93,7 +93,8 @@ def dataset(
         )
         if not about["train"]:
             raise LissomError(
-                f"{folder}: no chain to train on in {count} files (dropped {dropped}); loosen the filters"
+                f"{folder}: no chain to train on in {count} files (dropped {dropped}); "
+                "loosen the filters"
             )
     log.info(
         "%s: %d chains to train on and %d to validate, from %d files; dropped %s",

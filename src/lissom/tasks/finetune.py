@@ -51,7 +51,8 @@ def finetune(
         )
     if len(given.protein) not in _RESIDUES:
         raise LissomError(
-            f"{given.protein.source}: has {len(given.protein):,} residues; give {_RESIDUES[0]} to {_RESIDUES[-1]:,}"
+            f"{given.protein.source}: has {len(given.protein):,} residues; "
+            f"give {_RESIDUES[0]} to {_RESIDUES[-1]:,}"
         )
 
     from lissom.metrics.summary import Survey

@@ -32,7 +32,8 @@ def open_frames(given: Any, top: str | Path | None) -> "Trajectory":
     if hasattr(given, "xyz") and hasattr(given, "topology"):
         return from_mdtraj(given)
     raise LissomError(
-        f"cannot take frames from a {type(given).__name__}; give an ensemble, a trajectory or a path"
+        f"cannot take frames from a {type(given).__name__}; "
+        "give an ensemble, a trajectory or a path"
     )
 
 

@@ -56,7 +56,7 @@ def is_one(inputs: "Input | Iterable[Input]") -> bool:
 
 
 def expand(inputs: "Input | Iterable[Input]", out: Path | None) -> "Iterator[Protein | Path]":
-    """Each structure. In a folder, those under ``out`` and in run folders are results, not inputs."""
+    """Each structure. In a folder, those under ``out`` or in run folders are passed over."""
     from lissom.structure.reading import structure_files
 
     if isinstance(inputs, str | os.PathLike) and is_one(inputs):

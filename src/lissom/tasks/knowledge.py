@@ -8,7 +8,7 @@ from lissom.settings.knowledge import Knowledge, Restraint, file_identity, names
 
 
 def knowledge_from(options: dict[str, Any]) -> Knowledge:
-    """``options`` are a task's arguments, by name. Files are read now, so that faults show at once."""
+    """``options`` are a task's arguments. Files are read now, so that faults show at once."""
     restraints, rigid = options["restraints"], options["rigid"]
     if isinstance(restraints, str | PathLike):
         from lissom.tables.restraints import read_restraints

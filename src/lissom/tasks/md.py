@@ -142,7 +142,7 @@ def _in_membrane(given: "Trajectory", membrane: bool | None) -> bool:
 
 
 def _with_metals(given: "Trajectory") -> "Trajectory":
-    """A plain structure, with its bound metals. Of several frames, they are known only in the first."""
+    """A plain structure, with its bound metals. Their place is known in one frame only."""
     from lissom.structure.groups import with_kept
 
     protein = with_kept(given.protein, ())

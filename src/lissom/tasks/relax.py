@@ -86,7 +86,8 @@ def relax(
     )
     if failed := np.flatnonzero(result.table["failed"]).tolist():
         raise SomeFailed(
-            f"{given.name}: {len(failed)} of {len(result)} frames could not be relaxed, first frame "
+            f"{given.name}: {len(failed)} of {len(result)} frames could not be relaxed, first "
+            "frame "
             f"{failed[0]}; they are marked as failed, and the rest are done",
             result,
         )

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
     from lissom.reporting.analysis import Analysis
     from lissom.structure.trajectories import Trajectory
 
-_OURS = r"report\.html|measures\.json|flexibility\.(pdb|cif)|(rmsf|components|rmsd|size|contacts|contact_changes)\.(png|svg)"
+_OURS = (
+    r"report\.html|measures\.json|flexibility\.(pdb|cif)|(rmsf|components|rmsd|size|contacts|"
+    r"contact_changes)\.(png|svg)"
+)
 
 
 def report(
@@ -31,7 +34,7 @@ def report(
     """Write ``out/<name>_report/report.html``, and return its path.
 
     Args:
-        frames: Anything that ``evaluate`` takes, with its ``reference``, ``top`` and ``reference_top``.
+        frames: Anything that ``evaluate`` takes, like ``reference`` and the topologies.
         out: Where the folder goes. It also gets the input with its RMSF as B-factors.
         plots: Also save each plot, as ``png`` or ``svg``.
         seed: Seeds the subsample of a large ensemble.

@@ -73,7 +73,7 @@ def sample(
         model: Which model of a file, counted from 1.
         atoms: ``ca``, ``backbone`` or ``all`` heavy atoms. Default: what the input has.
         assembly: Build this biological unit of the file.
-        keep: Groups to carry along, as ``"HEM,ATP"`` or ``"DNA"``. Bound metals are, unless ``"none"``.
+        keep: Groups to carry along beside bound metals, as ``"HEM,DNA"``; or ``"none"``.
         site: A selection, or a ligand's name: sample more widely there, and superpose on it.
         plddt: Sample the unsure stretches of a predicted structure as coil.
         pae: A JSON file of predicted aligned error, which gives rigid domains.
