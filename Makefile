@@ -22,7 +22,7 @@ $(VENV)/.dev: $(VENV)/.installed
 demo: install
 	$(BIN)/lissom sample src/lissom/data/1ubi.pdb -n 250 -o out --overwrite
 	$(BIN)/lissom evaluate out/1ubi
-	@echo "The ensemble is in out/1ubi: open topology.pdb, and load samples.xtc into it."
+	@echo "The ensemble is in out/1ubi: open report.html in a browser."
 
 test: dev
 	$(BIN)/pytest -q

@@ -57,7 +57,10 @@ def groups(*files):
 
 
 def restraints(file, split=2):
-    """Ten random distances that change by 3 A or more, each within 1 A of the other state's."""
+    """Ten random distances, of those that change by 3 A or of the tenth that change most.
+
+    Each is bounded to within 1 A of the other state's.
+    """
     pairs = [one for one in read_arrays(Path(file), int(split)) if one.rmsd >= 3]
     pairs = (
         pairs
@@ -70,7 +73,8 @@ def restraints(file, split=2):
             as_protein(pair.states[0], pair.sequence),
             map(pdist, pair.states),
         )
-        chosen = rng.choice(np.flatnonzero(np.abs(after - before) >= 3), 10, replace=False)
+        change = np.abs(after - before)
+        chosen = rng.choice(np.flatnonzero(change >= min(3, np.quantile(change, 0.9))), 10, False)
         ends = np.array(np.triu_indices(len(protein), 1)).T[chosen]
         limits = [
             (*(str(protein.residues[k]) for k in two), d - 1, d + 1)

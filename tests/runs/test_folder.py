@@ -74,12 +74,13 @@ def test_folder_names():
 
 
 def test_results_are_replaced_only_when_asked_and_other_files_never(tmp_path, ensemble):
-    run = ensemble.save(tmp_path / "run")
-    (run / "notes.txt").write_text("mine")
+    run = ensemble.save(tmp_path / "run", format="dcd,frames")
+    (run / "samples.pdb").write_text("mine")
     with pytest.raises(lissom.LissomError, match="overwrite"):
         ensemble.save(run)
     lissom.sample(ensemble.protein, 2).save(run, overwrite=True)
-    assert len(lissom.Ensemble.load(run)) == 2 and (run / "notes.txt").read_text() == "mine"
+    assert len(lissom.Ensemble.load(run)) == 2 and (run / "samples.pdb").read_text() == "mine"
+    assert not (run / "samples.dcd").exists() and not (run / "samples").exists()
     with pytest.raises(lissom.LissomError, match="not a run folder"):
         ensemble.save(tmp_path, overwrite=True)
 

@@ -15,7 +15,7 @@ from lissom.metrics.secondary import secondary_structure
 from lissom.metrics.summary import Survey
 from lissom.structure.matching import match_residues
 
-_SHOWN_FRAMES, _SHOWN_RESIDUES = 500, 400_000
+_SHOWN_FRAMES, _SHOWN_RESIDUES = 300, 400_000
 
 
 class Side(NamedTuple):
@@ -75,7 +75,7 @@ class Analysis:
             rmsf(fluctuations(x)[1]),
             rmsd(x, self.start),
             radius_of_gyration(x),
-            contact_probabilities(x, self.protein.links),
+            contact_probabilities(x[picked], self.protein.links),
             survey.places[picked],
             superpose(x[picked], self.start, folded_core(self.start)),
         )

@@ -60,8 +60,8 @@ def _along_sequence(analysis: Analysis) -> dict[str, Any]:
 def rmsf(analysis: Analysis) -> Chart:
     edges: dict[str, list[tuple[float, float]]] = {"H": [], "E": [], "-": []}
     for code, run in groupby(enumerate(analysis.secondary), lambda one: one[1]):
-        rows = [row for row, _ in run]
-        edges[code].append((rows[0] - 0.5, rows[-1] + 0.5))
+        members = [row for row, _ in run]
+        edges[code].append((members[0] - 0.5, members[-1] + 0.5))
     series = [
         _series("bands", name, edges[code])
         for code, name in (("H", "helix"), ("E", "strand"))

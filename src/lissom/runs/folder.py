@@ -1,6 +1,7 @@
 """The run folder: a topology, trajectories with a table each, and ``run.json``."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from importlib.metadata import version
@@ -13,7 +14,7 @@ from lissom.metrics.summary import Survey
 from lissom.reporting.analysis import Analysis
 from lissom.reporting.page import page
 from lissom.settings.errors import LissomError, first_line
-from lissom.settings.files import check_free, staged
+from lissom.settings.files import check_free, locked, staged
 from lissom.settings.outputs import Outputs
 from lissom.structure.exporting import export
 from lissom.structure.finding import as_group, find_slots
@@ -24,10 +25,7 @@ from lissom.structure.writing import write_topology
 from lissom.tables.rows import write_rows
 
 FORMAT_VERSION = 2
-OURS = (
-    r"topology\.(pdb|cif)|(samples|path(_\d{3})?)(\.(xtc|csv|dcd|pdb|cif))?|report\.html|"
-    r"weights\.csv"
-)
+OURS = r"topology\.(pdb|cif)|(samples|path(_\d{3})?)\.(xtc|csv)|report\.html|weights\.csv"
 Table = dict[str, np.ndarray]
 
 
@@ -56,7 +54,7 @@ def write(
     Returns the trajectory of each part.
     """
     stems = _stems(command, len(parts))
-    with staged(folder, OURS) as scratch:
+    with locked(folder, OURS), staged(folder, _ours(folder)) as scratch:
         if not (overwrite and (folder / "md.json").exists()):  # md makes its folder in place
             check_free(folder, overwrite)
         scratch.mkdir()
@@ -81,11 +79,7 @@ def write(
                 "breaks": _breaks(protein),
                 "disulfides": protein.disulfides.tolist(),
             },
-            "files": {
-                file.name: file.stat().st_size
-                for file in sorted(scratch.iterdir())
-                if file.is_file()
-            },
+            "files": {entry.name: _size(entry) for entry in sorted(scratch.iterdir())},
         }
         (scratch / "run.json").write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
     return [folder.absolute() / f"{stem}.xtc" for stem in stems]
@@ -109,13 +103,25 @@ def _write_part(file: Path, protein: Protein, part: Part, outputs: Outputs) -> N
             read_back(file.with_suffix(".dcd"))
 
 
+def _size(entry: Path) -> int:
+    """The bytes of a file, or the files of a folder."""
+    return len(list(entry.iterdir())) if entry.is_dir() else entry.stat().st_size
+
+
+def _ours(folder: Path) -> str:
+    """A file in another format is ours to replace only if we wrote it."""
+    try:
+        written = json.loads((folder / "run.json").read_text(encoding="utf-8"))["files"]
+    except (OSError, ValueError, KeyError, TypeError):
+        written = ()
+    return "|".join([OURS, *map(re.escape, written)])
+
+
 def is_done(folder: Path, identity: str, this_version: bool) -> bool:
     """Whether ``folder`` holds the whole result of this ``identity``."""
     try:
         record = json.loads((folder / "run.json").read_text(encoding="utf-8"))
-        whole = all(
-            (folder / name).stat().st_size == size for name, size in record["files"].items()
-        )
+        whole = all(_size(folder / name) == size for name, size in record["files"].items())
         current = not this_version or record["versions"]["lissom"] == version("lissom")
         return whole and current and record["identity"] == identity
     except (OSError, ValueError, KeyError, TypeError):

@@ -16,7 +16,7 @@ _PREDICTED = re.compile("ALPHAFOLD|AlphaFold|ESMFOLD|_ma_qa_metric")
 _ATOM_LINE = ("ATOM", "HETATM", "ANISOU")
 _NOT_COORDINATES = re.compile(r"^(?:ATOM  |HETATM).{24}(?![-+. \d]{24})", re.MULTILINE)
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
-_REVISED = re.compile(rf"\nREVDAT.{{7}}(\d\d)-({'|'.join(_MONTHS)})-(\d\d)")
+_REVISED = re.compile(rf"^REVDAT.{{7}}(\d\d)-({'|'.join(_MONTHS)})-(\d\d)", re.MULTILINE)
 _UNOBSERVED = re.compile(r"^REMARK 465 +(?:\d+ +)?\w{1,3} [\w ] +-?\d+[A-Z]? *$", re.MULTILINE)
 
 
