@@ -4,6 +4,7 @@ python benchmarks/sens.py table DATA/ensembles FIGURE.png
 python benchmarks/sens.py md DATA/ensembles PICOSECONDS
 python benchmarks/sens.py generate DATA/chains FIGURE.png
 python benchmarks/sens.py finetune DATA/ensembles/md/SIMULATION.npz MINUTES
+python benchmarks/sens.py cost
 """
 
 import sys
@@ -16,6 +17,7 @@ import torch
 from matplotlib.figure import Figure
 from references import as_ensemble, as_protein
 from scipy.spatial.distance import jensenshannon, pdist, squareform
+from timing import timed
 
 import lissom
 from lissom.atoms.ideal import dihedral
@@ -206,7 +208,21 @@ def finetune(file, minutes):
         print(f"| {name} |", " | ".join(f"{result[key]:.3f}" for key in keys), "|")
 
 
+def cost():
+    """The time with a free energy, over the time without, at 32 steps of the ODE."""
+    options = {"solver": "ode", "steps": 32, "preset": "sens", "atoms": "ca"}
+    lissom.sample(lissom.EXAMPLE, 1, **options)
+    plain = timed(lambda: lissom.sample(lissom.EXAMPLE, 52, **options))[1]
+    for probes in (1, 2):
+        found, seconds = timed(
+            lambda k=probes: lissom.sample(
+                lissom.EXAMPLE, 52, free_energy=True, probes=k, **options
+            )
+        )
+        print(f"{probes} probes: {seconds / plain:.1f} times")
+    print(f"their standard error is {found.table['free_energy_error'].mean():.1f} kT")
+
+
 if __name__ == "__main__":
-    {"table": table, "md": md, "generate": generate, "finetune": finetune}[sys.argv[1]](
-        *sys.argv[2:]
-    )
+    jobs = {job.__name__: job for job in (table, md, generate, finetune, cost)}
+    jobs[sys.argv[1]](*sys.argv[2:])

@@ -19,7 +19,7 @@ _REACH = {"C": 32, "P": 24, "S": 32, "T": 36, "V": 36, "I": 48, "D": 56, "L": 56
 _TOO_NEAR = 2.5
 _HEDGE, _WARY, _AVERSE = 0.5, 0.1, 1.0
 _DRAWN = 14.0
-_AT_ONCE = 2**19
+_AT_ONCE = 2**18
 
 
 class Library:

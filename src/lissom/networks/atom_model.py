@@ -93,8 +93,9 @@ class Fit(nn.Module):
             elements: Theirs.
             bare: Whether other side chains are still missing.
         """
-        shells = [(1 - squares * radius**-2).relu_().square() @ others for radius in _SHELLS]
-        hear = self.hear[int(bare)] * others.new_tensor([8, 5, 2.5, 0.7])[:, None, None]
+        shells = [(radius**2 - squares).clamp_(min=0).square_() @ others for radius in _SHELLS]
+        gains = others.new_tensor([8, 5, 2.5, 0.7]) / others.new_tensor(_SHELLS) ** 4
+        hear = self.hear[int(bare)] * gains[:, None, None]
         heard = (torch.cat(shells, -1) @ hear.flatten(0, 1)).unflatten(1, (-1, len(elements)))
         shift, weight = self.own_elements[:, elements] + 0.5 * self.own[:, kind, slots]
         return (nn.functional.silu(heard + shift) * weight).sum(-1)

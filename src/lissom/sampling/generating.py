@@ -8,6 +8,7 @@ from torch import Tensor
 
 from lissom.networks.denoiser import Denoiser
 from lissom.sampling.sampler import Heat, Sampler
+from lissom.sampling.subject import Chunk
 from lissom.sampling.workers import one_thread
 from lissom.settings.residues import encode
 from lissom.settings.sampling import SampleSettings
@@ -37,6 +38,10 @@ class Generator(Sampler):
     """The first structure stands in for an input: the others are superposed on it."""
 
     command = "generate"
+    first: Chunk | None = None
+
+    def chunk(self, index: int) -> Chunk:
+        return super().chunk(index) if index or self.first is None else self.first
 
     def _heat(self, flexibility: object) -> Heat:
         return PureNoise(self.subject.start, _CLOUD * len(self.protein) ** 0.5)
@@ -55,5 +60,8 @@ def generator(sequence: str, settings: SampleSettings, denoiser: Denoiser) -> Ge
         helix, residues, np.zeros(len(names) - 1, np.int64), source=f"generated_{len(names)}"
     )
     with one_thread():
-        first = Generator(stand_in, settings, denoiser).chunk(0).frames[0]
-    return Generator(replace(stand_in, ca=first - first.mean(0)), settings, denoiser)
+        frames, columns = Generator(stand_in, settings, denoiser).chunk(0)
+    x = torch.tensor(frames - frames[0].mean(0))
+    result = Generator(replace(stand_in, ca=x[0].numpy()), settings, denoiser)
+    result.first = Chunk(result.subject.fit(x.to(result.subject.device)).cpu().numpy(), columns)
+    return result

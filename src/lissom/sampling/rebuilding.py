@@ -28,7 +28,7 @@ class Rebuilding:
     def __init__(self, given: Trajectory, atoms: Atoms, model: AtomModel) -> None:
         self._given, self._atoms, self._model, protein = given, atoms, model, given.protein
         self.subject = Subject(protein, torch.device("cpu"), known=AS_IT_IS)
-        self.chunk_size = max(1, RESIDUES_AT_ONCE // 3 // len(protein))
+        self.chunk_size = max(1, RESIDUES_AT_ONCE // len(protein))
         short, self.count = np.zeros(len(protein) - 1), 0
         for frames in given.chunks():
             short += (np.linalg.norm(np.diff(protein.alphas(frames), axis=1), axis=-1) < CIS).sum(0)

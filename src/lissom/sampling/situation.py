@@ -21,7 +21,7 @@ from lissom.structure.selecting import select_residues
 _SITE_REACH, _POCKET_NEIGHBOURS = 5.0, 5
 _BRIDGE = {True: 20.0, False: 3.0}
 """The stiffness that a metal, or another group, adds between its residues, in kT per square A."""
-_CHANCE, _RIGID, _ADRIFT, _SITE_SPRINGS, _SITE_SCALE = 0.003, 3.0, 0.05, 0.06, 1.3
+_CHANCE, _RIGID, _ADRIFT, _SITE_SPRINGS, _SITE_SCALE = 0.003, 3.0, 0.05, 0.1, 1.3
 
 
 class Situation:

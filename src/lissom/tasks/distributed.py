@@ -1,7 +1,9 @@
 """Run a batch's jobs on Dask workers, each job on one thread."""
 
+import ctypes
 import gc
 import logging
+import platform
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -15,6 +17,7 @@ with needs_extra("cluster", "working on a cluster"):
     from distributed import Client, LocalCluster, as_completed
 
 _IN_FLIGHT = 4096
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = (-1, 2**27), (-3, 2**25)
 _LOOPBACK = "127.0.0.1"
 
 
@@ -80,6 +83,11 @@ def _work(job: Callable[[], Outcome]) -> tuple[Outcome, list[tuple[int, str]]]:
     torch.set_num_threads(1)
     if not gc.get_freeze_count():  # else each collection searches all of PyTorch again
         gc.freeze()
+    if platform.libc_ver()[0] == "glibc":
+        # Dask has freed memory returned to the system at once. Faulting it in again for each
+        # layer of a network would double the time.
+        for option in (_TRIM_THRESHOLD, _MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(*option)
     notes, thread = list[tuple[int, str]](), threading.get_ident()
 
     def collect(record: logging.LogRecord) -> bool:
