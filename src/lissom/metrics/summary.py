@@ -46,7 +46,7 @@ class Survey:
             (rows, torch.tensor(one.ca[own]))
             for (rows, own), one in zip(matches, states, strict=True)
         ]
-        traces = Reservoir(max(250, _RESIDUES_KEPT // len(protein)), seed)
+        traces = Reservoir(min(_DRAWS, max(250, _RESIDUES_KEPT // len(protein))), seed)
         whole = Reservoir(max(1, _ATOMS_KEPT // len(protein.xyz)), seed)
         columns, size, seen = [], max(1, 50_000 // len(protein)), 0
         self._weights, repeats = None, None
