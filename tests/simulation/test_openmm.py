@@ -10,7 +10,9 @@ from openmm import app, unit
 import lissom
 from lissom.simulation import dynamics, systems
 from lissom.simulation.relaxing import Relaxer
-from lissom.simulation.topology import HeavyModel
+from lissom.simulation.topology import HeavyModel, without_end_phosphates
+from lissom.structure.protein import Group, Residue
+from lissom.tasks.frames import open_frames
 
 QUICK = {"solvent": "implicit", "equilibration": 0.04, "interval": 0.04, "device": "cpu"}
 
@@ -62,6 +64,20 @@ def test_ph_and_names_decide_protonation_and_gaps_are_capped(crystal):
     named = tuple(one._replace(name=new.get(one.name, one.name)) for one in piece.residues)
     assert charge(replace(piece, residues=named), 7)[0] == 1
     assert np.isfinite(Relaxer(piece, 10, 7, "cpu")(piece.xyz)[1])
+
+
+def test_only_the_first_phosphate_of_a_strand_is_left_out(crystal):
+    names, x = (
+        ("P", "OP1", "O5'", "O3'"),
+        np.float32([[0, 0, 0], [0, 1.5, 0], [1.6, 0, 0], [5, 0, 0]]),
+    )
+    strand = [
+        Group(Residue("B", k, "", "DA"), names, tuple("POOO"), x + np.float32([6.6 * k, 0, 0]))
+        for k in (0, 1)
+    ]
+    found = without_end_phosphates(open_frames(replace(crystal, kept=tuple(strand)), None))
+    assert [one.names for one in found.protein.kept] == [names[2:], names]
+    assert np.array_equal(next(found.chunks())[0], found.protein.xyz)
 
 
 def test_the_quick_implicit_solvent_has_the_force_fields_energy(hairpin):

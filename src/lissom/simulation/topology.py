@@ -1,7 +1,8 @@
 """A protein's heavy atoms as OpenMM wants them: with capped gaps and whole ends."""
 
 import math
-from itertools import groupby
+from dataclasses import replace
+from itertools import compress, groupby
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from lissom.settings.errors import LissomError
 from lissom.structure.amino_acids import CA, NAMES, OXT, OXYGEN, STANDARD_NAMES, C, N
 from lissom.structure.groups import bound
 from lissom.structure.leftovers import kind_of
-from lissom.structure.protein import Frames, Protein
+from lissom.structure.protein import Frames, Group, Protein
+from lissom.structure.trajectories import Trajectory
 
 _VARIANTS = {
     "HID": "HID HSD HISA HISD HIS1",
@@ -29,6 +31,7 @@ _VARIANTS = {
 }
 VARIANTS = {name: variant for variant, names in _VARIANTS.items() for name in names.split()}
 """OpenMM's name for each protonation state that a residue's name can give."""
+_PHOSPHATE = ["P", "OP1", "OP2", "OP3", "O1P", "O2P", "O3P"]
 _COORDINATING = {("C", "SG"): "CYX", ("H", "NE2"): "HID", ("H", "ND1"): "HIE"}
 
 
@@ -143,3 +146,22 @@ def _acetyl(x: torch.Tensor, others: torch.Tensor) -> torch.Tensor:
 def _methylamide(x: torch.Tensor) -> torch.Tensor:
     n = ideal.place(x[OXYGEN], x[CA], x[C], 1.33, math.radians(116.6), math.pi)
     return torch.stack([n, ideal.place(x[CA], x[C], n, 1.46, math.radians(121.6), math.pi)])
+
+
+def without_end_phosphates(given: Trajectory) -> Trajectory:
+    """The force field has no phosphate at the 5' end of a strand, so that is left out."""
+    protein, kept, masks = given.protein, [], [np.ones(given.protein.present.sum(), bool)]
+    links = [one.xyz[one.names.index("O3'")] for one in protein.kept if "O3'" in one.names]
+    for one in protein.kept:
+        first = kind_of(one) == "nucleotides" and "P" in one.names
+        first = first and all(
+            np.linalg.norm(one.xyz[one.names.index("P")] - link) > 2 for link in links
+        )
+        masks.append(mask := ~(first & np.isin(one.names, _PHOSPHATE)))
+        names, elements = (tuple(compress(part, mask)) for part in (one.names, one.elements))
+        kept.append(Group(one.residue, names, elements, one.xyz[mask]))
+    atoms = np.concatenate(masks)
+    return given._replace(
+        protein=replace(protein, kept=tuple(kept)),
+        chunks=lambda: (frames[:, atoms] for frames in given.chunks()),
+    )

@@ -77,7 +77,7 @@ def md(
     from lissom.runs.simulations import claim, system_folder
     from lissom.sampling.replay import Replay
     from lissom.simulation.dynamics import Dynamics
-    from lissom.simulation.topology import HeavyModel
+    from lissom.simulation.topology import HeavyModel, without_end_phosphates
 
     given = open_frames(frames, top)
     settings = replace(settings, membrane=_in_membrane(given, membrane))
@@ -86,7 +86,7 @@ def md(
     digest = hashlib.sha256(next(picked.chunks()).tobytes() + repr(given.protein.residues).encode())
     if not given.record and sum(map(len, given.chunks())) == 1:
         picked = _with_metals(picked)
-    starts, folder = with_all_atoms(picked), Path(out, f"{given.name}_md")
+    starts, folder = without_end_phosphates(with_all_atoms(picked)), Path(out, f"{given.name}_md")
     model, left_out = (
         HeavyModel(starts.protein),
         note_left_out(replace(given.protein, others=starts.protein.others), starts.protein),

@@ -55,11 +55,12 @@ def relax(
     from lissom.sampling.replay import Replay
     from lissom.sampling.subject import Chunk
     from lissom.simulation.relaxing import Relaxer
+    from lissom.simulation.topology import without_end_phosphates
 
     given = open_frames(frames, top)
     outputs = Outputs.choose(format, report)
     folder = free_folder(out, f"{given.name}_relaxed", overwrite)
-    whole = with_all_atoms(given)
+    whole = without_end_phosphates(with_all_atoms(given))
     relaxer, contacts = Relaxer(whole.protein, stiffness, ph, device), Contacts(whole.protein)
 
     def chunks() -> Iterator[Chunk]:
