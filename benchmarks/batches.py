@@ -1,6 +1,6 @@
 """Many inputs, many frames and many files: time, memory, and what survives a kill.
 
-python benchmarks/batches.py thousand|workers|frames|dataset DATA
+python benchmarks/batches.py thousand|workers|frames|report|dataset DATA
 """
 
 import csv
@@ -9,8 +9,8 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from references import as_protein
-from timing import command
+from references import as_ensemble, as_protein
+from timing import command, packed
 
 import lissom
 from lissom.structure.writing import write_structure
@@ -77,6 +77,13 @@ def frames(data, scratch):
         )
 
 
+def report(data, scratch):
+    """The page of 3,000 residues, with more frames than it shows."""
+    found = lissom.sample(packed(lissom.read(data / "structures" / "3o21.pdb.gz").trace, 2), 8)
+    file = lissom.report(as_ensemble(found.protein, np.tile(found.ca, (25, 1, 1))), scratch)
+    print(f"{len(found.protein):,} residues: {file.stat().st_size / 1e6:.1f} MB")
+
+
 def dataset(data, scratch):
     for count in (300, 3000):
         (folder := scratch / f"in{count}").mkdir()
@@ -88,5 +95,5 @@ def dataset(data, scratch):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        jobs = {job.__name__: job for job in (thousand, workers, frames, dataset)}
+        jobs = {job.__name__: job for job in (thousand, workers, frames, report, dataset)}
         jobs[sys.argv[1]](Path(sys.argv[2]), Path(scratch))

@@ -69,10 +69,8 @@ def restraints(file, split=2):
     )
     rows, rng = {name: [] for name in MAKERS}, np.random.default_rng(0)
     for pair in pairs:
-        protein, (before, after) = (
-            as_protein(pair.states[0], pair.sequence),
-            map(pdist, pair.states),
-        )
+        protein = as_protein(pair.states[0], pair.sequence)
+        before, after = map(pdist, pair.states)
         change = np.abs(after - before)
         chosen = rng.choice(np.flatnonzero(change >= min(3, np.quantile(change, 0.9))), 10, False)
         ends = np.array(np.triu_indices(len(protein), 1)).T[chosen]
@@ -82,10 +80,8 @@ def restraints(file, split=2):
         ]
         for name, make in MAKERS.items():
             found = make(protein, 10, restraints=limits)
-            result, errors = (
-                lissom.evaluate(found),
-                rmsd(*map(torch.tensor, (found.ca, pair.states[1]))),
-            )
+            result = lissom.evaluate(found)
+            errors = rmsd(*map(torch.tensor, (found.ca, pair.states[1])))
             valid = min(result["validity"], result["bond_validity"])
             rows[name].append(
                 [1 - found.table["violated"].mean() / 10, valid, np.median(errors) / pair.rmsd]

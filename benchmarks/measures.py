@@ -19,11 +19,9 @@ from lissom.metrics.diversity import mean_over_pairs, tm_score
 
 def main(file):
     ensemble = lissom.sample(file, 40, preset="sens", atoms="ca")
-    x, trajectory, sequence = (
-        torch.tensor(ensemble.ca),
-        ensemble.to_mdtraj(),
-        ensemble.protein.sequence,
-    )
+    x = torch.tensor(ensemble.ca)
+    trajectory = ensemble.to_mdtraj()
+    sequence = ensemble.protein.sequence
     pairs, sequences = list(combinations(ensemble.ca, 2)), [sequence] * 2
     jobs = {
         "TM-score, Lissom": lambda: mean_over_pairs(tm_score, x, 0),

@@ -75,11 +75,9 @@ def table(folder, picture):
         row(name, [lissom.sample(one, 100, **options) for one, _ in starts.values()], fidelity)
     shown = {"VE, delta 0.4": {"delta": 0.4}, "VP, delta 0.3": {"sde": "vp", "delta": 0.3}}
     shown |= {preset: {"preset": preset} for preset in ("native", "melt")}
-    figure, (protein, z), bpti = (
-        Figure((12, 5), layout="constrained"),
-        references["NuG2"],
-        starts["bpti"][0],
-    )
+    figure = Figure((12, 5), layout="constrained")
+    protein, z = references["NuG2"]
+    bpti = starts["bpti"][0]
     top, bottom = figure.subplots(2, 5)
     true = np.eye(len(protein), k=-2) + np.eye(len(protein), k=-1) + np.eye(len(protein)) / 2
     true[z["pair_i"], z["pair_j"]] = z["pwd_counts"][:, :80].sum(1) / z["pwd_counts"].sum(1)

@@ -49,10 +49,8 @@ def test_the_sparse_solver_agrees_with_a_dense_one(ubiquitin, copies, held_count
 
 def test_soft_motions_converge_too_where_springs_are_as_uneven_as_learned_ones(ubiquitin):
     protein = lattice(ubiquitin, (3, 3, 1))
-    types, held = (
-        torch.tensor(encode(protein.sequence)),
-        torch.zeros(len(protein), dtype=torch.bool),
-    )
+    types = torch.tensor(encode(protein.sequence))
+    held = torch.zeros(len(protein), dtype=torch.bool)
     springs = load_model(Flexibility, SHIPPED)(
         torch.tensor(protein.ca), types, Layout(protein.links)
     ).springs
@@ -62,10 +60,8 @@ def test_soft_motions_converge_too_where_springs_are_as_uneven_as_learned_ones(u
         ).hessian()
     )
     loads = factor @ torch.randn(len(factor), 4, dtype=torch.float64)
-    exact, found = (
-        torch.cholesky_solve(loads, factor),
-        ElasticBody(springs, held).respond(loads.float().view(-1, 3, 4)),
-    )
+    exact = torch.cholesky_solve(loads, factor)
+    found = ElasticBody(springs, held).respond(loads.float().view(-1, 3, 4))
     assert (found.flatten(0, 1) - exact).norm() < 0.03 * exact.norm()
 
 

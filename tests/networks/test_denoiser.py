@@ -45,10 +45,8 @@ def test_rotating_and_moving_the_input_does_the_same_to_the_output(model, ubiqui
 
 def test_a_mirror_image_is_not_taken_for_a_protein(model, ubiquitin):
     clean, x = noisy(ubiquitin)
-    right, mirrored = (
-        (denoise(model, ubiquitin, x) - clean),
-        (-denoise(model, ubiquitin, -x) - clean),
-    )
+    right = denoise(model, ubiquitin, x) - clean
+    mirrored = -denoise(model, ubiquitin, -x) - clean
     assert mirrored.square().mean() > 1.5 * right.square().mean()
 
 

@@ -12,10 +12,8 @@ VE = VarianceExploding(1.0)
 
 def run(denoise, start, sigma, count, probes, beta=1.0):
     """Samples of a heated ``start``, and the log density that the flow gives each."""
-    moves, levels = (
-        sigma * torch.randn(count, len(start)).double(),
-        torch.full((count,), sigma).double(),
-    )
+    moves = sigma * torch.randn(count, len(start)).double()
+    levels = torch.full((count,), sigma).double()
     end, gains = flow(denoise, start + moves, levels, 0.01, 150, VE, beta, probes, seeded_noise(0))
     return end, heat_log_density(moves, levels**2, len(start)) + gains
 
@@ -23,11 +21,9 @@ def run(denoise, start, sigma, count, probes, beta=1.0):
 @pytest.mark.parametrize(("probes", "tolerance"), [(0, 0.01), (40, 0.12)])
 def test_the_density_of_a_gaussian(probes, tolerance):
     root = torch.randn(3, 3).double()
-    data, eye, start = (
-        root @ root.T + 0.1 * torch.eye(3),
-        torch.eye(3).double(),
-        torch.ones(3).double(),
-    )
+    data = root @ root.T + 0.1 * torch.eye(3)
+    eye = torch.eye(3).double()
+    start = torch.ones(3).double()
     end, density = run(
         lambda y, sigma: y @ torch.linalg.solve(data + sigma[0] ** 2 * eye, data),
         start,

@@ -67,10 +67,8 @@ def test_ph_and_names_decide_protonation_and_gaps_are_capped(crystal):
 
 
 def test_only_the_first_phosphate_of_a_strand_is_left_out(crystal):
-    names, x = (
-        ("P", "OP1", "O5'", "O3'"),
-        np.float32([[0, 0, 0], [0, 1.5, 0], [1.6, 0, 0], [5, 0, 0]]),
-    )
+    names = ("P", "OP1", "O5'", "O3'")
+    x = np.float32([[0, 0, 0], [0, 1.5, 0], [1.6, 0, 0], [5, 0, 0]])
     strand = [
         Group(Residue("B", k, "", "DA"), names, tuple("POOO"), x + np.float32([6.6 * k, 0, 0]))
         for k in (0, 1)

@@ -81,10 +81,8 @@ def test_a_training_set(ubiquitin):
 
 def test_models_of_atoms_and_of_states(ubiquitin):
     x, types = torch.tensor(ubiquitin.ca - ubiquitin.ca.mean(0)), torch.tensor(ubiquitin.types)
-    layout, (atoms, states) = (
-        Layout(ubiquitin.links),
-        (load_model(kind, SECOND) for kind in (AtomModel, StateBridge)),
-    )
+    layout = Layout(ubiquitin.links)
+    atoms, states = (load_model(kind, SECOND) for kind in (AtomModel, StateBridge))
     end = states.expected_ends(
         describe_start(states, x, types, layout)[0], x[None], torch.tensor([2.0])
     )[0][-1]

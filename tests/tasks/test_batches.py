@@ -171,11 +171,9 @@ def test_a_list_with_bad_inputs_and_equal_names(command, tmp_path, monkeypatch):
 
 
 def test_a_real_scheduler_survives_the_death_of_a_worker(inputs, unbroken, tmp_path):
-    file, out, env = (
-        tmp_path / "scheduler.json",
-        tmp_path / "out",
-        os.environ | {"DASK_TEMPORARY_DIRECTORY": str(tmp_path)},
-    )
+    file = tmp_path / "scheduler.json"
+    out = tmp_path / "out"
+    env = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(tmp_path)}
     local = [
         "--host",
         "127.0.0.1",

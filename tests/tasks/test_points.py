@@ -29,11 +29,9 @@ def test_one_start_with_two_ends_gives_both(rng):
 
 def test_columns_of_any_scale_give_the_same_answer(rng):
     x0 = np.column_stack([rng.normal(size=(200, 2)), np.ones(200)])
-    x1, scale, shift = (
-        np.tanh(x0) * [1, 1, 0] + [0, 0, 1],
-        np.array([1e9, 1e-9, 7]),
-        np.array([1e12, 0, -7]),
-    )
+    x1 = np.tanh(x0) * [1, 1, 0] + [0, 0, 1]
+    scale = np.array([1e9, 1e-9, 7])
+    shift = np.array([1e12, 0, -7])
     plain, scaled = (
         points.predict(a[:20], points.train(a, b, steps=20))
         for a, b in ((x0, x1), (x0 * scale + shift, x1 * scale + shift))

@@ -84,10 +84,8 @@ def test_a_generated_sequence_gets_its_atoms(tmp_path):
 
 def test_the_papers_network_follows_rotations_but_not_mirrors(ubiquitin):
     network = Denoiser(DenoiserSettings((5.0, 5.0), recipe="paper")).double()
-    x, rest = (
-        torch.tensor(ubiquitin.ca[None]).double(),
-        (torch.ones(1).double(), None, Layout(ubiquitin.links)),
-    )
+    x = torch.tensor(ubiquitin.ca[None]).double()
+    rest = (torch.ones(1).double(), None, Layout(ubiquitin.links))
     plain, turn = network(x, *rest), rotation(0)
     assert torch.allclose(network(x @ turn + 3, *rest), plain @ turn + 3, atol=1e-8)
     assert not torch.allclose(network(-x, *rest), -plain, atol=1e-5, rtol=0)

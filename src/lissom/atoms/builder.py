@@ -54,12 +54,10 @@ class Builder:
         held: Tensor | None = None,
         cis: Tensor | None = None,
     ) -> None:
-        self.shape, self.atoms, self.model, self._input = (
-            outline(protein, atoms),
-            atoms,
-            model,
-            protein,
-        )
+        self.shape = outline(protein, atoms)
+        self.atoms = atoms
+        self.model = model
+        self._input = protein
         self.skeleton, self._layout = Skeleton(protein.links), Layout(protein.links)
         self.types, self._present = torch.tensor(protein.types), torch.tensor(self.shape.present)
         self.packer = Packer(Library(model), self.skeleton, self.shape)

@@ -57,10 +57,8 @@ def _turning_atoms() -> tuple[Tensor, Tensor]:
     axes, turned = np.zeros((2, len(CHI), 4), np.int64), np.zeros((len(CHI), 4, SLOTS), bool)
     for kind, slot in np.argwhere(CHI >= 0):
         end = PARENTS[kind, slot]
-        axes[:, kind, CHI[kind, slot]], turned[kind, CHI[kind, slot], slot] = (
-            (PARENTS[kind, end], end),
-            True,
-        )
+        axes[:, kind, CHI[kind, slot]] = (PARENTS[kind, end], end)
+        turned[kind, CHI[kind, slot], slot] = True
     for slot in range(CB, OXT):
         turned[:, :, slot] |= turned[np.arange(len(CHI)), :, PARENTS[:, slot]]
     turned[PRO] = False

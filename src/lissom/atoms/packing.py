@@ -70,17 +70,13 @@ def score_rotamers(
     frame, row = places // n, places % n
     reach = torch.tensor([_REACH.get(letter, 80) for letter in ALPHABET])[types[row]]
     owner, slot = present.nonzero(as_tuple=True)
-    points, ca = (
-        torch.cat([x[:, owner, slot], placed.groups.permute(1, 2, 0)], 1),
-        x[frame, row, CA],
-    )
+    points = torch.cat([x[:, owner, slot], placed.groups.permute(1, 2, 0)], 1)
+    ca = x[frame, row, CA]
     # The atoms of groups pass for the beta carbon of a residue that is far along the chain.
     extra = (0, placed.groups.shape[2])
-    kinds, owner, slot = (
-        pad(types[owner], extra),
-        pad(owner, extra, value=-9),
-        pad(slot, extra, value=CB),
-    )
+    kinds = pad(types[owner], extra)
+    owner = pad(owner, extra, value=-9)
+    slot = pad(slot, extra, value=CB)
     nearest = _nearest(points, frame, torch.lerp(ca, x[frame, row, CB], 1.7), reach)
     axes, angles = placed.residues.flatten(2)[..., places], backbone_angles(x, skeleton)[frame, row]
     elements = torch.tensor(ELEMENTS)

@@ -51,10 +51,8 @@ class Passage:
         twist = t[:, None] * (self._twist + _wrapped(twist - self._twist))
         alone = ~(builder.skeleton.before | builder.skeleton.after)
         share = torch.where(alone, t[:, None].round(), t[:, None])
-        local, span = (
-            torch.lerp(first.local, last.local, share),
-            torch.lerp(first.span, last.span, share),
-        )
+        local = torch.lerp(first.local, last.local, share)
+        span = torch.lerp(first.span, last.span, share)
         for row in (
             ((first.span < CIS) != (last.span < CIS))[0] & builder.skeleton.after
         ).nonzero()[:, 0]:
@@ -64,10 +62,8 @@ class Passage:
         self._swing_ends(rows(local), t)
         local[:, SIDE] = columns(self._sides(t))[:, SIDE].nan_to_num()
         up = twist.cos() * axes[1] + twist.sin() * axes[2]
-        pose, inside = (
-            Pose(trace, up, local, span, groups.permute(2, 0, 1)),
-            ((t > 0) & (t < 1))[:, None],
-        )
+        pose = Pose(trace, up, local, span, groups.permute(2, 0, 1))
+        inside = ((t > 0) & (t < 1))[:, None]
         for _ in range(_SMOOTH_ROUNDS):
             pose = builder.eased(pose, blend=lambda step: inside * _blurred(_blurred(step)))
         return builder.eased(pose, blend=lambda step: inside * step)

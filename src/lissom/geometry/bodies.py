@@ -21,11 +21,9 @@ class Bodies:
 
     def place(self, x: Tensor) -> Tensor:
         """``[frames, m, 3]``, on the frames ``x``."""
-        anchors, rest, body = (
-            x[:, self._anchors.to(x.device)],
-            self._rest.to(x),
-            self.body.to(x.device),
-        )
+        anchors = x[:, self._anchors.to(x.device)]
+        rest = self._rest.to(x)
+        body = self.body.to(x.device)
         centres = anchors.mean(2, keepdim=True)
         turns = best_rotation(rest.mT @ (anchors - centres))
         return (self._points.to(x)[:, None] @ turns[:, body] + centres[:, body])[:, :, 0]

@@ -43,10 +43,8 @@ class Morph:
         self.weights = (1 + change**2) ** -2 + bonded * (
             _BOND * (j - i == 1) + _ANGLE * (j - i == 2)
         )
-        self._collect, self._free = (
-            incidence(self.ends, n),
-            torch.zeros(n, dtype=torch.bool, device=device),
-        )
+        self._collect = incidence(self.ends, n)
+        self._free = torch.zeros(n, dtype=torch.bool, device=device)
         self._solver = laplacian(self.ends, self.weights, _DRAG, self._free)
 
     def line(self, t: Tensor) -> Tensor:

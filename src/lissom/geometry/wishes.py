@@ -59,11 +59,9 @@ class Wishes(NamedTuple):
     def nudge(self, x: Tensor, sigma: Tensor) -> Tensor:
         """Move the residues concerned, each by at most a few times its frame's ``sigma``."""
         sigma = sigma[:, None, None]
-        excess, (i, j), moves = (
-            self.excess(x, AIM),
-            self.distances.ends,
-            torch.zeros_like(x),
-        )
+        excess = self.excess(x, AIM)
+        i, j = self.distances.ends
+        moves = torch.zeros_like(x)
         pulls = self.directions(x) * excess[:, : len(i), None] / 2
         moves.index_add_(1, i, pulls).index_add_(1, j, -pulls)
         if self.radius is not None:

@@ -60,16 +60,12 @@ class Layer(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.message, self.attend = _perceptron(2 * _WIDTH + 1, _WIDTH), nn.Linear(_WIDTH, 1)
-        self.move, self.update = (
-            _perceptron(2 * _WIDTH + 1, 1, quiet=True),
-            _perceptron(2 * _WIDTH, _WIDTH),
-        )
+        self.move = _perceptron(2 * _WIDTH + 1, 1, quiet=True)
+        self.update = _perceptron(2 * _WIDTH, _WIDTH)
 
     def forward(self, x: Tensor, h: Tensor, rows: Tensor) -> tuple[Tensor, Tensor]:
-        offset, theirs = (
-            x[:, None] - x[rows],
-            h.index_select(0, rows.flatten()).unflatten(0, rows.shape),
-        )
+        offset = x[:, None] - x[rows]
+        theirs = h.index_select(0, rows.flatten()).unflatten(0, rows.shape)
         square = offset.square().sum(-1, keepdim=True)
         edges = torch.cat([h[:, None].expand_as(theirs), theirs, square], -1)
         messages = self.message(edges)
@@ -89,11 +85,9 @@ class Egnn(nn.Module):
 
     def forward(self, x: Tensor, sigma: Tensor, layout: Layout) -> Tensor:
         """The denoised ``x`` ``[batch, n, 3]``, which is centred."""
-        (batch, n, _), scale, own = (
-            x.shape,
-            self._diffusion.scale,
-            torch.arange(x.shape[1], device=x.device),
-        )
+        batch, n, _ = x.shape
+        scale = self._diffusion.scale
+        own = torch.arange(x.shape[1], device=x.device)
         spread = (sigma**2 + scale**2).sqrt()[:, None, None]
         rows = nearest_others(x, own[:, None], min(_NEAREST, n - 1))
         rows = (rows + n * torch.arange(batch, device=x.device)[:, None, None]).flatten(0, 1)

@@ -67,10 +67,8 @@ def rmsf(analysis: Analysis) -> Chart:
         for code, name in (("H", "helix"), ("E", "strand"))
         if edges[code]
     ]
-    rows, starts = (
-        np.arange(len(analysis.protein)),
-        [piece.start for piece in segments(analysis.protein.links)],
-    )
+    rows = np.arange(len(analysis.protein))
+    starts = [piece.start for piece in segments(analysis.protein.links)]
     series += [
         _series("line", side.label, rows, side.rmsf, starts=starts) for side in analysis.sides
     ]
@@ -95,13 +93,11 @@ def components(analysis: Analysis) -> Chart:
 
 
 def _histograms(title: str, values: list[Any], analysis: Analysis) -> Chart:
-    edges, series = (
-        np.histogram_bin_edges(
-            np.concatenate(values).astype(float).round(3),
-            min(_BINS, 2 + int(1.5 * len(values[0]) ** 0.5)),
-        ),
-        [],
+    edges = np.histogram_bin_edges(
+        np.concatenate(values).astype(float).round(3),
+        min(_BINS, 2 + int(1.5 * len(values[0]) ** 0.5)),
     )
+    series = []
     for side, some in zip(analysis.sides, values, strict=True):
         shares = np.histogram(np.clip(np.asarray(some), edges[0], edges[-1]), edges)[0] / len(some)
         series.append(

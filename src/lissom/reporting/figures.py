@@ -49,9 +49,7 @@ def _add(axes: Any, series: dict[str, Any]) -> None:
     else:
         grid = np.zeros((-(-series["count"] // series["cell"]),) * 2)
         grid[y, x], (low, high) = series["values"], series["limits"]
-        colours, extent = (
-            LinearSegmentedColormap.from_list("", series["scale"]),
-            (-0.5, len(grid) * series["cell"] - 0.5),
-        )
+        colours = LinearSegmentedColormap.from_list("", series["scale"])
+        extent = (-0.5, len(grid) * series["cell"] - 0.5)
         image = axes.imshow(grid, colours, vmin=low, vmax=high, origin="lower", extent=2 * extent)
         axes.figure.colorbar(image, ax=axes, shrink=0.8)

@@ -54,10 +54,8 @@ class Dressed:
         chunks, builder, centre = [job() for job in jobs], self._builder, self.subject.centre
         columns = {k: np.concatenate([one.columns[k] for one in chunks]) for k in chunks[0].columns}
         ca = torch.tensor(np.concatenate([one.frames for one in chunks]) - centre)
-        groups, site = (
-            self._groups.place(ca) if self._groups else ca[:, :0],
-            self.subject.situation.site,
-        )
+        groups = self._groups.place(ca) if self._groups else ca[:, :0]
+        site = self.subject.situation.site
         if self._passage is None:
             pose = builder.carried(ca, groups)
             if site is not None:
@@ -88,10 +86,8 @@ def dress(
     subject = sources[0].subject
     with torch.inference_mode(), one_thread():
         if end is None:
-            passage, builder = (
-                None,
-                Builder(subject.protein, atoms, model, subject.constraints.held.cpu()),
-            )
+            passage = None
+            builder = Builder(subject.protein, atoms, model, subject.constraints.held.cpu())
         else:
             builder = (passage := Passage(subject.protein, end, atoms, model)).builder
         return [Dressed(source, builder, passage) for source in sources]

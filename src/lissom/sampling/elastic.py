@@ -39,10 +39,8 @@ class NativeHeat:
 
     def __init__(self, subject: Subject, motion: Motion) -> None:
         self.start, self.core, situation = subject.start, subject.core, subject.situation
-        self.soft, wishes = (
-            SoftMotions(motion, subject.constraints.held, self.core),
-            subject.constraints.wishes,
-        )
+        self.soft = SoftMotions(motion, subject.constraints.held, self.core)
+        wishes = subject.constraints.wishes
         self._modes, self._variances = self.soft.principal(
             self.modes, self.loudest, subject.generator(0, 0)
         )

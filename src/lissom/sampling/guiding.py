@@ -18,10 +18,8 @@ class Guide:
 
     def __init__(self, soft: SoftMotions, start: Tensor, wishes: Wishes) -> None:
         self._start, self._soft, self._wishes, (i, j) = start, soft, wishes, wishes.distances.ends
-        each, loads = (
-            torch.arange(len(i), device=start.device),
-            start.new_zeros(len(start), len(i), 3, 3),
-        )
+        each = torch.arange(len(i), device=start.device)
+        loads = start.new_zeros(len(start), len(i), 3, 3)
         loads[j, each] += torch.eye(3, device=start.device)
         loads[i, each] -= torch.eye(3, device=start.device)
         outward = (start - start.mean(0)) / (len(start) * radius_of_gyration(start))
@@ -46,11 +44,9 @@ class Guide:
 
     def _step(self, x: Tensor) -> Tensor:
         wishes, step = self._wishes, torch.zeros_like(x)
-        excess, along, (i, j) = (
-            wishes.excess(x, AIM),
-            wishes.directions(x),
-            wishes.distances.ends,
-        )
+        excess = wishes.excess(x, AIM)
+        along = wishes.directions(x)
+        i, j = wishes.distances.ends
         if excess.shape[1]:
             ways = torch.einsum("nakb,fkb->fkna", self._pulled, along)
             if wishes.radius is not None:

@@ -42,10 +42,8 @@ class Predictor:
         self.subject = one = Subject(
             protein, device, settings.seed, settings.hold, settings.move, settings.known
         )
-        self.protein, self.chunk_size = (
-            protein.trace,
-            min(one.frames_a_call, max(1, self.count // 2)),
-        )
+        self.protein = protein.trace
+        self.chunk_size = min(one.frames_a_call, max(1, self.count // 2))
         if model.settings.recipe == "default":
             with torch.inference_mode(), one_thread():
                 self._start, self._soft = describe_start(

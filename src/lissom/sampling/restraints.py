@@ -73,10 +73,8 @@ def _pockets(situation: Situation, start: Tensor) -> Bounds:
 def _slab(situation: Situation, poses: Tensor) -> Slab | None:
     if situation.spanning is None:
         return None
-    middle, half = (
-        -float(situation.protein.ca[:, 2].mean()),
-        torch.full_like(poses[0, :, 0], torch.inf),
-    )
+    middle = -float(situation.protein.ca[:, 2].mean())
+    half = torch.full_like(poses[0, :, 0], torch.inf)
     half[situation.spanning] = situation.half
     half = half.maximum((poses[..., 2] - middle).abs().amax(0) + _ROOM)
     return Slab(middle - half, middle + half)
@@ -117,10 +115,8 @@ def _gaps(protein: Protein, start: Tensor) -> Bounds:
 
 def _interfaces(protein: Protein, start: Tensor) -> Bounds:
     """For each two chains that touch, a tether at the middle of their interface."""
-    pairs, chain = (
-        close_pairs(start[None], _TOUCHING)[1:].cpu().numpy(),
-        chain_numbers(protein.links),
-    )
+    pairs = close_pairs(start[None], _TOUCHING)[1:].cpu().numpy()
+    chain = chain_numbers(protein.links)
     pairs = pairs[:, chain[pairs[0]] != chain[pairs[1]]]
     interface, chosen = chain[pairs[0]] * len(chain) + chain[pairs[1]], []
     for members in (np.flatnonzero(interface == one) for one in np.unique(interface)):

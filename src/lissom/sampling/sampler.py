@@ -53,10 +53,8 @@ class Sampler:
         self.subject = Subject(
             protein, device, settings.seed, settings.hold, settings.move, settings.known
         )
-        self.protein, self.diffusion = (
-            protein.trace,
-            DIFFUSIONS[settings.sde or "ve"](denoiser.settings.scale),
-        )
+        self.protein = protein.trace
+        self.diffusion = DIFFUSIONS[settings.sde or "ve"](denoiser.settings.scale)
         self.chunk_size = max(self.subject.frames_a_call, _FEWEST_FRAMES)
         with torch.inference_mode(), one_thread():
             self.heat = self._heat(flexibility)
@@ -89,10 +87,8 @@ class Sampler:
         count = min(self.chunk_size, self.settings.n - index * self.chunk_size)
         one = self.subject
         frames, columns = one.start.new_empty(count, *one.start.shape), dict[str, Tensor]()
-        wanted, redrawn = (
-            torch.arange(count, device=one.device),
-            frames[:, 0, 0].new_zeros(count) > 0,
-        )
+        wanted = torch.arange(count, device=one.device)
+        redrawn = frames[:, 0, 0].new_zeros(count) > 0
         for attempt in range(self.attempts):
             frames[wanted], failing, found = self.draw(
                 len(wanted), one.generator(1 + index, attempt)

@@ -42,10 +42,8 @@ class Dynamics:
                 systems.embed(modeller, self._settings.salt, self._platform[0])
             elif self._settings.solvent == "explicit":
                 systems.solvate(modeller, self._settings.salt)
-        system, places = (
-            self._system(modeller.topology),
-            systems.places_of(self._model, modeller.topology),
-        )
+        system = self._system(modeller.topology)
+        places = systems.places_of(self._model, modeller.topology)
         state = self._equilibrated(system, systems.coordinates(modeller), places, show)
         with staged(self.folder) as scratch:
             scratch.mkdir()

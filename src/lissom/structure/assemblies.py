@@ -33,10 +33,8 @@ def _chains(
 
 def other_assembly(structure: gemmi.Structure) -> str:
     """What to say if no declared unit is just what the file holds."""
-    held, units = (
-        _chains(structure, None)[0],
-        [_chains(structure, one)[0] for one in structure.assemblies],
-    )
+    held = _chains(structure, None)[0]
+    units = [_chains(structure, one)[0] for one in structure.assemblies]
     if not any(units) or held in units:
         return ""
     name, several = structure.assemblies[0].name, f" (of {len(units)})" * (len(units) > 1)

@@ -23,10 +23,8 @@ def export(
         write_dcd(stem.with_suffix(".dcd"), chunks)
         return
     cif = kind == "cif" or not fits_pdb(protein, reach) or (kind == "pdb" and count > _MOST_MODELS)
-    suffix, texts = (
-        ".cif" if cif else ".pdb",
-        model_texts(protein, (x for chunk in chunks for x in chunk), cif=cif),
-    )
+    suffix = ".cif" if cif else ".pdb"
+    texts = model_texts(protein, (x for chunk in chunks for x in chunk), cif=cif)
     if kind == "frames":
         stem.mkdir()
         for number, text in enumerate(texts):

@@ -43,11 +43,9 @@ def atoms_of(
 
 def bound(protein: Protein, groups: Sequence[Group]) -> Pairs:
     """The protein's atoms, and the atoms of ``groups`` that they coordinate or are bonded to."""
-    (xyz, _, metal), own, (rows, slots) = (
-        atoms_of(groups),
-        protein.positions[protein.present],
-        protein.present.nonzero(),
-    )
+    xyz, _, metal = atoms_of(groups)
+    own = protein.positions[protein.present]
+    rows, slots = protein.present.nonzero()
     i, j = pairs = pairs_within(own, xyz, _COORDINATED)
     polar = ELEMENTS[protein.types[rows[i]], slots[i]] > 0
     return pairs[:, np.where(metal[j], polar, np.linalg.norm(own[i] - xyz[j], axis=1) < _COVALENT)]

@@ -34,10 +34,8 @@ def has_belt(protein: Protein) -> bool:
         return True
     height, turn = (np.arange(150) + 0.5) / 150, np.arange(150) * np.pi * (3 - 5**0.5)
     normals = np.stack([*np.sqrt(1 - height**2) * [np.cos(turn), np.sin(turn)], height], 1)
-    centre, reach = (
-        protein.ca.mean(0),
-        np.linalg.norm(protein.ca - protein.ca.mean(0), axis=1).max(),
-    )
+    centre = protein.ca.mean(0)
+    reach = np.linalg.norm(protein.ca - protein.ca.mean(0), axis=1).max()
     centred = protein.trace.moved(np.eye(3), -centre)
     return bool(_belts(centred, normals, np.arange(-reach, reach, 2.0), fewest=12).max() > _CLEAR)
 
@@ -47,10 +45,8 @@ def _belts(protein: Protein, normals: np.ndarray, offsets: np.ndarray, fewest: i
     crowds = np.bincount(
         close_pairs(torch.tensor(protein.ca)[None], 10)[1:].flatten(), minlength=len(protein)
     )
-    letters, exposed = (
-        np.array(list(protein.sequence)),
-        crowds <= max(15, np.quantile(crowds, 0.45)),
-    )
+    letters = np.array(list(protein.sequence))
+    exposed = crowds <= max(15, np.quantile(crowds, 0.45))
     greed = (np.isin(letters, list(_GREASY)) - 2.0 * np.isin(letters, list(_CHARGED)))[exposed]
     scores = []
     for heights in normals @ protein.ca.T:

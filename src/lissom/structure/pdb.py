@@ -98,10 +98,8 @@ def _models(
 ) -> Iterator[Model]:
     if not len(structure):
         return
-    entry, predicted = (
-        dict(structure.info).get("_entry.id", ""),
-        bool(_PREDICTED.search(text, 0, 200_000)),
-    )
+    entry = dict(structure.info).get("_entry.id", "")
+    predicted = bool(_PREDICTED.search(text, 0, 200_000))
     note = "" if unit else other_assembly(structure)
     header = Header(entry, structure.resolution, min(revisions, default=""), predicted, note)
     if unit:

@@ -230,11 +230,9 @@ def _checked(protein: Protein, chunks: Callable[[], Iterator[Frames]]) -> Trajec
 
     if (early := next(finite(), None)) is None:
         raise LissomError(f"{protein.source}: has no frames; give a trajectory that has some")
-    ca, breaks, links = (
-        protein.alphas(early),
-        np.flatnonzero(protein.links == GAP),
-        protein.links.copy(),
-    )
+    ca = protein.alphas(early)
+    breaks = np.flatnonzero(protein.links == GAP)
+    links = protein.links.copy()
     lengths = np.linalg.norm(ca[:, breaks + 1] - ca[:, breaks], axis=-1)
     links[breaks[np.median(lengths, axis=0) <= LONGEST_BOND]] = BOND
     return Trajectory(

@@ -78,10 +78,8 @@ def _model(protein: Protein, bfactors: Iterable[float] | None) -> gemmi.Model:
         chain = gemmi.Chain(name)
         for group in run:
             residue = _residue(group.residue, zip(group.names, group.elements, strict=True), 0)
-            residue.het_flag, residue.subchain = (
-                "A" if kind_of(group) == "nucleotides" else "H",
-                f"G{number + 1}",
-            )
+            residue.het_flag = "A" if kind_of(group) == "nucleotides" else "H"
+            residue.subchain = f"G{number + 1}"
             residue.entity_type = gemmi.EntityType.NonPolymer
             chain.add_residue(residue)
         model.add_chain(chain)

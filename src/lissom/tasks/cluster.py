@@ -74,10 +74,8 @@ def cluster(
     if rows is not None and given.protein.present[rows].sum() < 3:
         raise LissomError(f"{given.name}: {select!r} has under 3 atoms; select more")
     centres, members = cluster_frames(given, k, rows, seed)
-    chosen, shares = (
-        with_all_atoms(pick_frames(given, centres.tolist())),
-        np.bincount(members) / len(members),
-    )
+    chosen = with_all_atoms(pick_frames(given, centres.tolist()))
+    shares = np.bincount(members) / len(members)
     poses = (chosen.protein.at(frame) for chunk in chosen.chunks() for frame in chunk)
     found = [
         Representative(*one) for one in zip(centres.tolist(), shares.tolist(), poses, strict=True)

@@ -64,12 +64,10 @@ def on_workers(
             try:
                 outcome, notes = future.result()
             except Exception as error:  # as when the job killed each worker that it was tried on
-                outcome, notes = (
-                    Outcome(
-                        "failed", f"{labels[place]}: {type(error).__name__}: {first_line(error)}"
-                    ),
-                    [],
+                outcome = Outcome(
+                    "failed", f"{labels[place]}: {type(error).__name__}: {first_line(error)}"
                 )
+                notes = []
             for level, note in notes:
                 log.log(level, "%s", note)
             future.release()

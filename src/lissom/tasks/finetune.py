@@ -78,9 +78,7 @@ def finetune(
     with staged(out, ours=r"checkpoint\.pt") as scratch:
         for network, objective in zip(networks, objectives, strict=True):
             trainer = Trainer(network.requires_grad_(), objective, schedules[network.kind])
-            best, record = (
-                trainer.run(quiet=quiet),
-                trainer.record() | {"from": models.hashes[network.kind]},
-            )
+            best = trainer.run(quiet=quiet)
+            record = trainer.record() | {"from": models.hashes[network.kind]}
             save_model(best, model_path(type(best), scratch), record)
     return out

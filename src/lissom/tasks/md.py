@@ -87,10 +87,8 @@ def md(
     if not given.record and sum(map(len, given.chunks())) == 1:
         picked = _with_metals(picked)
     starts, folder = without_end_phosphates(with_all_atoms(picked)), Path(out, f"{given.name}_md")
-    model, left_out = (
-        HeavyModel(starts.protein),
-        note_left_out(replace(given.protein, others=starts.protein.others), starts.protein),
-    )
+    model = HeavyModel(starts.protein)
+    left_out = note_left_out(replace(given.protein, others=starts.protein.others), starts.protein)
     runs = [
         Dynamics(system_folder(folder, n), n, model, settings, device)
         for n in range(1, len(chosen) + 1)
@@ -105,16 +103,11 @@ def md(
         }
         failed = {name: cause for name, cause in causes.items() if cause}
         summary = f"{folder}: {len(failed)} of {len(runs)} systems failed"
-        if not (
-            ready := {
-                (n, chosen[n - 1]): run for n, run in enumerate(runs, 1) if run.folder.exists()
-            }
-        ):
+        ready = {(n, chosen[n - 1]): run for n, run in enumerate(runs, 1) if run.folder.exists()}
+        if not ready:
             raise LissomError(f"{summary} ({failed.popitem()[1]}); check the input for clashes")
-        count, described = (
-            sum(run.count() for run in ready.values()),
-            {**asdict(settings), "time": time},
-        )
+        count = sum(run.count() for run in ready.values())
+        described = {**asdict(settings), "time": time}
         source = Replay(starts.protein, "md", count, described, _gathered(ready, starts.protein))
         result = keep_frames(
             [source], folder, Outputs(), True, quiet, left_out=left_out, failed=failed
@@ -128,12 +121,10 @@ def _in_membrane(given: "Trajectory", membrane: bool | None) -> bool:
     from lissom.structure.membranes import half_thickness, has_belt
 
     if membrane:
-        half_thickness(given.protein)
-    elif (
-        membrane is None
-        and not (membrane := "half_membrane" in given.record)
-        and has_belt(given.protein)
-    ):
+        half_thickness(given.protein)  # refuses one that is not oriented
+    elif membrane is None and "half_membrane" in given.record:
+        return True
+    elif membrane is None and has_belt(given.protein):
         raise LissomError(
             f"{given.name}: seems to span a membrane; orient it as OPM does and add --membrane, "
             "or add --no-membrane for plain water"

@@ -109,10 +109,8 @@ def train(
         )
     elif network == "denoiser":
         shards, chains = Shards(data), denoising.PAPER_BATCH if recipe == "paper" else None
-        model, name = (
-            denoising.untrained(shards, recipe, seed).to(where),
-            f"{shards.fingerprint}{latest_time or ''}",
-        )
+        model = denoising.untrained(shards, recipe, seed).to(where)
+        name = f"{shards.fingerprint}{latest_time or ''}"
         objective = denoising.Denoising(
             shards,
             shards.validation,

@@ -94,10 +94,8 @@ class DriftMatching(_OnPairs):
         epoch, batch = divmod(step - 1, self.batches)
         if epoch != self._epoch:
             rows = np.tile(np.arange(len(self.train.start)), (model.settings.runs, 1))
-            self._epoch, self._order = (
-                epoch,
-                np.random.default_rng([self._seed, 0, epoch]).permuted(rows, axis=1),
-            )
+            self._epoch = epoch
+            self._order = np.random.default_rng([self._seed, 0, epoch]).permuted(rows, axis=1)
         return self._loss(
             model, self.train, self._order[:, batch * PAPER_BATCH :][:, :PAPER_BATCH], rng
         )
@@ -105,11 +103,9 @@ class DriftMatching(_OnPairs):
     def _loss(
         self, model: PointBridge, pairs: Pairs, rows: np.ndarray, rng: np.random.Generator
     ) -> Tensor:
-        start, end, when = (
-            pairs.start[rows],
-            pairs.end[rows],
-            rng.integers(len(PAPER_TIMES), size=rows.shape),
-        )
+        start = pairs.start[rows]
+        end = pairs.end[rows]
+        when = rng.integers(len(PAPER_TIMES), size=rows.shape)
         t, weight, total, left = (
             start.new_tensor(values[..., None])
             for values in (

@@ -139,10 +139,8 @@ class Shards:
                     f"{folder}: no {name} chain of {CROP_LENGTHS[0]} residues or more; "
                     f"mark some with split = {which}, or choose other dates"
                 )
-        self._sizes, self._clusters = (
-            np.array(sizes),
-            np.unique(np.concatenate(clusters), return_counts=True),
-        )
+        self._sizes = np.array(sizes)
+        self._clusters = np.unique(np.concatenate(clusters), return_counts=True)
         self.fingerprint, self.validation = digest.hexdigest()[:16], self._chains(kept)
         self.about, self._held = _about(folder / ABOUT), dict[int, Chains]()
 

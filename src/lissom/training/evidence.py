@@ -120,8 +120,6 @@ def _repeats(file: Path) -> Iterator[Example]:
 def _pairs(file: Path) -> Iterator[Example]:
     for z, i, rows, sequence in each_chain(file):
         if z["split"][i] == 0 and 1 <= z["rmsd"][i] <= 15:
-            frames, weight = (
-                np.stack([z["start"][rows], z["end"][rows]]),
-                float(min(z["rmsd"][i], 3) ** 2),
-            )
+            frames = np.stack([z["start"][rows], z["end"][rows]])
+            weight = float(min(z["rmsd"][i], 3) ** 2)
             yield Example("states", int(z["cluster"][i]), sequence, frames, weight=weight)

@@ -105,10 +105,8 @@ def prepare(
 def _fit_line(model: PointBridge, train: Pairs, validation: Pairs) -> None:
     """Ridge regression of the end on the start, with the penalty that validates best."""
     deviation = train.start.std(0, correction=0)
-    model.start_centre, model.start_unit = (
-        train.start.mean(0),
-        torch.where(deviation > 1e-9, deviation, 1),
-    )
+    model.start_centre = train.start.mean(0)
+    model.start_unit = torch.where(deviation > 1e-9, deviation, 1)
     seen, unseen = (
         (pairs.start - model.start_centre) / model.start_unit for pairs in (train, validation)
     )

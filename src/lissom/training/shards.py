@@ -20,10 +20,8 @@ class ShardWriter:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._waiting, self._size, self._shards = folder, list[Chain](), 0, 0
-        self._dropped, self._kept = (
-            Counter[str](),
-            Counter(files=0, train=0, validation=0, residues=0),
-        )
+        self._dropped = Counter[str]()
+        self._kept = Counter(files=0, train=0, validation=0, residues=0)
         self._moments, self._atoms = np.zeros((3, 3)), 0
 
     def add(self, harvest: Harvest) -> None:
