@@ -112,6 +112,7 @@ TEXTS = {
     "no END.ent": "\n".join(CLEAN),
     "Windows.PDB": "\ufeff" + "\r\n".join([*CLEAN, "END", ""]),
     "unité biologique.pdb1": "\n".join([*CLEAN, "END", ""]),
+    "pasted.pdb": "\n".join(CLEAN).replace(" ", "\N{NO-BREAK SPACE}"),
     "predicted.cif": predicted_cif(),
 }
 

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import logging
+import os
 import sys
 from collections.abc import Callable
 from typing import Annotated
@@ -19,6 +20,7 @@ from lissom.cli.rebuild import rebuild
 from lissom.cli.research import generate, reweight
 from lissom.cli.sample import sample
 from lissom.cli.train import dataset, finetune, train
+from lissom.settings.cores import allowance
 from lissom.settings.errors import LissomError
 from lissom.settings.progress import log
 
@@ -67,6 +69,8 @@ def run() -> None:
     # at exit, would take over half a second.
     gc.set_threshold(200_000, 50, 50)
     atexit.register(gc.freeze)
+    if allowance() < (os.cpu_count() or 1):  # the libraries would count the machine's cores
+        os.environ.setdefault("OMP_NUM_THREADS", str(allowance()))
     main()
 
 

@@ -4,7 +4,6 @@ import os
 
 import torch
 
-from lissom.settings.cores import allowance
 from lissom.settings.errors import LissomError
 
 
@@ -21,6 +20,4 @@ def choose_device(name: str) -> torch.device:
     # Once glibc has freed a large block it keeps smaller ones for reuse. Without this it returns
     # each layer's output to the system and faults it in again, which costs a third of the time.
     torch.empty(31 * 2**20, dtype=torch.uint8)
-    if torch.get_num_threads() > allowance():
-        torch.set_num_threads(allowance())
     return torch.device(name)

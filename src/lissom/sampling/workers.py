@@ -22,7 +22,7 @@ def in_order(jobs: Iterable[Callable[[], T]], most_at_once: int) -> Iterator[T]:
         yield from (job() for job in jobs)
         return
     with one_thread() as threads:
-        workers = min(threads, most_at_once, _MOST_WORKERS)
+        workers = min(threads, allowance(), most_at_once, _MOST_WORKERS)
         yield from _in_order(ThreadPoolExecutor(workers), jobs, workers)
 
 

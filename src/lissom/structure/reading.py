@@ -68,7 +68,8 @@ def read_models(path: Path, assembly: str | None = None) -> Iterator[Model]:
     try:
         stream = io.BytesIO(gzip.decompress(data) if zipped else data)
         text = io.TextIOWrapper(stream, "utf-8-sig", "replace").read()
-        text = text.encode("ascii", "replace").decode()  # the formats count columns in bytes
+        # The formats count columns in bytes. Text pasted from a web page has no-break spaces.
+        text = text.replace("\N{NO-BREAK SPACE}", " ").encode("ascii", "replace").decode()
         if not text.strip():
             raise ValueError("it is empty")
         yield from _PARSERS[kind](text, None if assembly is None else (assembly, str(path)))
