@@ -151,10 +151,10 @@ class Trainer(Generic[M]):
         return loss
 
     def _backward(self, step: int, batch: int) -> Tensor:
-        """One batch's share of the loss. It, and its dropout, are the same in any process."""
+        """One batch's share of the loss. It, and its dropout on a CPU, are the same anywhere."""
         key = self.schedule.seed, step, batch
         with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(keyed_generator(*key).initial_seed())
+            torch.default_generator.manual_seed(keyed_generator(*key).initial_seed())
             loss = self.objective.loss(self.model, np.random.default_rng(key), step)
         (loss := loss / (self.schedule.batches or 1)).backward()
         return loss.detach()
