@@ -61,18 +61,11 @@ class Builder:
         self.skeleton, self._layout = Skeleton(protein.links), Layout(protein.links)
         self.types, self._present = torch.tensor(protein.types), torch.tensor(self.shape.present)
         self.packer = Packer(Library(model), self.skeleton, self.shape)
-        given = np.where(
-            self.shape.present[..., None], protein.positions - protein.ca[:, None], np.nan
-        )
         self._joints = joints(self.shape)
-        self.contacts = Contacts(
-            replace(
-                self.shape,
-                offsets=np.where(
-                    np.isnan(given), self.shape.positions - protein.ca[:, None], given
-                ),
-            )
-        )
+        # Bonds to groups are found from the input's atoms; a missing one stays on its C-alpha.
+        own = np.nan_to_num(protein.positions - protein.ca[:, None])
+        offsets = np.where(self.shape.present[..., None], own, np.nan)
+        self.contacts = Contacts(replace(self.shape, offsets=offsets))
         self._given, own_cis = given_pose(protein, self.skeleton, self.shape.kept)
         self._cis = own_cis if cis is None else cis
         self._fixed = torch.tensor(is_mirrored(protein)) | ~self._present[:, CB + 1]

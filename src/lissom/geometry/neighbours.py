@@ -76,6 +76,11 @@ def close_pairs(x: Tensor, cutoff: float) -> Tensor:
     return torch.from_numpy(np.vstack([frame, np.concatenate(near).T])).to(x.device)
 
 
+def neighbour_counts(x: np.ndarray, cutoff: float) -> np.ndarray:
+    """How many others each of the points ``[n, 3]`` has within ``cutoff``."""
+    return np.bincount(close_pairs(torch.tensor(x)[None], cutoff)[1:].flatten(), minlength=len(x))
+
+
 def lengths(x: Tensor, ends: Tensor) -> Tensor:
     """The distances between the rows ``ends`` ``[2, pairs]`` of points ``[..., n, 3]``."""
     return (x.index_select(-2, ends[0]) - x.index_select(-2, ends[1])).norm(dim=-1)

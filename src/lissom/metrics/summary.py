@@ -51,7 +51,7 @@ class Survey:
         columns, size, seen = [], max(1, 50_000 // len(protein)), 0
         self._weights, repeats = None, None
         if weights is not None:
-            self._weights = per_frame(weights, "weight", sum(map(len, given.chunks())))
+            self._weights = per_frame(weights, "weight", given.count_frames())
             check_weights(self._weights, protein.source)
             repeats = resampled(self._weights, min(_DRAWS, _RESIDUES_KEPT // len(protein)), seed)
         for chunk in given.chunks():

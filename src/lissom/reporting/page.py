@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 
 from lissom.geometry.links import segment_numbers
+from lissom.metrics.summary import Survey
 from lissom.reporting.analysis import Analysis, Side
 from lissom.reporting.charts import CHARTS
 from lissom.structure.leftovers import describe_leftovers
+from lissom.structure.trajectories import Trajectory
 
 _ASSETS = Path(__file__).parent / "assets"
 _DRAWS = "Frames are independent draws: not a time series, and their shares are not populations."
@@ -66,6 +68,11 @@ def page(name: str, analysis: Analysis, record: dict[str, Any], table: dict[str,
     }
     text = json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
     return Template(parts["report_html"]).substitute(parts, title=html.escape(name), data=text)
+
+
+def run_page(run: Trajectory) -> str:
+    """The page of a run by itself."""
+    return page(run.name, Analysis(Survey(run, 0)), run.record, run.table)
 
 
 def _side(side: Side, pose: np.ndarray) -> dict[str, Any]:

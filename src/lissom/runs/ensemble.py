@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lissom.metrics.summary import Survey
-from lissom.reporting.analysis import Analysis
-from lissom.reporting.page import page
+from lissom.reporting.page import run_page
 from lissom.runs import folder as run_folder
 from lissom.runs.folder import Table
 from lissom.runs.recording import Recording
@@ -133,8 +131,8 @@ class Ensemble:
     def _repr_html_(self) -> str:
         """In a notebook, the report."""
         name = short_name(self.protein.source)
-        analysis = Analysis(Survey(Trajectory(self.protein, self.chunks, name, sampled=True), 0))
-        text = html.escape(page(name, analysis, self.record, self.table))
+        run = Trajectory(self.protein, self.chunks, name, self.record, self.table, sampled=True)
+        text = html.escape(run_page(run))
         return (
             f'<iframe srcdoc="{text}" sandbox="allow-scripts" '
             'style="width:100%;height:720px;border:0"></iframe>'

@@ -10,9 +10,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from lissom.metrics.summary import Survey
-from lissom.reporting.analysis import Analysis
-from lissom.reporting.page import page
+from lissom.reporting.page import run_page
 from lissom.settings.errors import LissomError, first_line
 from lissom.settings.files import check_free, locked, staged
 from lissom.settings.outputs import Outputs
@@ -66,10 +64,8 @@ def write(
             chunks = partial(
                 read_frames, scratch / f"{stems[0]}.xtc", len(protein.xyz), len(table["frame"])
             )
-            analysis = Analysis(Survey(Trajectory(protein, chunks, folder.name, sampled=True), 0))
-            (scratch / "report.html").write_text(
-                page(folder.name, analysis, record, table), "utf-8", "replace"
-            )
+            run = Trajectory(protein, chunks, folder.name, record, table, sampled=True)
+            (scratch / "report.html").write_text(run_page(run), "utf-8", "replace")
         about = {
             "format_version": FORMAT_VERSION,
             **parts[0].record,

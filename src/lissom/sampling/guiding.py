@@ -22,7 +22,7 @@ class Guide:
         loads = start.new_zeros(len(start), len(i), 3, 3)
         loads[j, each] += torch.eye(3, device=start.device)
         loads[i, each] -= torch.eye(3, device=start.device)
-        outward = (start - start.mean(0)) / (len(start) * radius_of_gyration(start))
+        outward = _radius_gradient(start)
         response = soft.respond(
             torch.cat([loads.transpose(1, 2).flatten(2), outward[..., None]], 2)
         )
@@ -53,9 +53,7 @@ class Guide:
                 ways = torch.cat([ways, self._swollen.expand(len(x), 1, -1, -1)], 1)
             effects = ((ways[:, :, j] - ways[:, :, i]) * along[:, None]).sum(-1)
             if wishes.radius is not None:
-                outward = (x - x.mean(1, keepdim=True)) / (x.shape[1] * radius_of_gyration(x))[
-                    :, None, None
-                ]
+                outward = _radius_gradient(x)
                 effects = torch.cat([effects, (ways * outward[:, None]).sum((2, 3))[..., None]], 2)
             # A limit that is easily met does not pull, and one that is far off pulls no harder.
             near = wishes.excess(x, inside=_HOLD) != 0
@@ -82,3 +80,8 @@ class Guide:
                 * way
             )
         return step * (_STRIDE / deviation(step, 0 * step).clamp(min=_STRIDE))[:, None, None]
+
+
+def _radius_gradient(x: Tensor) -> Tensor:
+    """Of the radius of gyration of ``x`` ``[..., n, 3]``."""
+    return (x - x.mean(-2, keepdim=True)) / (x.shape[-2] * radius_of_gyration(x))[..., None, None]

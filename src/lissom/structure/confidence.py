@@ -4,11 +4,10 @@ import json
 from pathlib import Path
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from lissom.geometry.links import Links, segments
-from lissom.geometry.neighbours import close_pairs
+from lissom.geometry.neighbours import neighbour_counts
 from lissom.settings.errors import LissomError, first_line
 from lissom.settings.files import read_text
 from lissom.structure.protein import Protein
@@ -35,9 +34,7 @@ def as_plddt(
     ):
         return None
     if not header.predicted:
-        crowds = np.bincount(
-            close_pairs(torch.tensor(ca)[None], 10)[1:].flatten(), minlength=len(ca)
-        )
+        crowds = neighbour_counts(ca, 10)
         if values.max() < 80 or not crowds.std() or np.corrcoef(values, crowds)[0, 1] < 0.3:
             return None
     return values.astype(np.float32)

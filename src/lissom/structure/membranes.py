@@ -1,9 +1,8 @@
 """Where a bilayer lies about a protein."""
 
 import numpy as np
-import torch
 
-from lissom.geometry.neighbours import close_pairs
+from lissom.geometry.neighbours import neighbour_counts
 from lissom.settings.errors import LissomError
 from lissom.structure.protein import Protein
 
@@ -42,9 +41,7 @@ def has_belt(protein: Protein) -> bool:
 
 def _belts(protein: Protein, normals: np.ndarray, offsets: np.ndarray, fewest: int) -> np.ndarray:
     """Of each crossed slab's exposed residues, the share that is greasy less twice the charged."""
-    crowds = np.bincount(
-        close_pairs(torch.tensor(protein.ca)[None], 10)[1:].flatten(), minlength=len(protein)
-    )
+    crowds = neighbour_counts(protein.ca, 10)
     letters = np.array(list(protein.sequence))
     exposed = crowds <= max(15, np.quantile(crowds, 0.45))
     greed = (np.isin(letters, list(_GREASY)) - 2.0 * np.isin(letters, list(_CHARGED)))[exposed]

@@ -119,6 +119,10 @@ class Trajectory(NamedTuple):
     sampled: bool = False
     """Whether ``protein`` is in the pose that they were made from. Else it is in the first's."""
 
+    def count_frames(self) -> int:
+        """This reads them all."""
+        return sum(map(len, self.chunks()))
+
 
 def read_trajectory(path: Path, top: Path | None = None) -> Trajectory:
     """From a file of models, or any trajectory and its ``top``."""

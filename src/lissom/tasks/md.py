@@ -84,7 +84,7 @@ def md(
     chosen = cluster_frames(given, k, given.record.get("site"), seed).centres.tolist()
     picked = pick_frames(given, chosen)
     digest = hashlib.sha256(next(picked.chunks()).tobytes() + repr(given.protein.residues).encode())
-    if not given.record and sum(map(len, given.chunks())) == 1:
+    if not given.record and given.count_frames() == 1:
         picked = _with_metals(picked)
     starts, folder = without_end_phosphates(with_all_atoms(picked)), Path(out, f"{given.name}_md")
     model = HeavyModel(starts.protein)

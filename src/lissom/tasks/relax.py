@@ -76,7 +76,7 @@ def relax(
             yield Chunk(relaxed[None], columns)
 
     settings = {"stiffness": stiffness, "ph": ph}
-    source = Replay(whole.protein, "relax", sum(map(len, whole.chunks())), settings, chunks())
+    source = Replay(whole.protein, "relax", given.count_frames(), settings, chunks())
     result = keep_frames(
         [source],
         folder,
