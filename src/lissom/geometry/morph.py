@@ -13,7 +13,8 @@ from lissom.geometry.superposition import best_rotation
 _CUTOFF = 12.0
 _SLACK = 0.6
 """A distance that changes by more than this, in angstrom, counts for much less."""
-_BOND, _ANGLE = 8.0, 0.5
+_KEPT, _BOND, _ANGLE = 6.0, 8.0, 0.5
+"""The stiffness of a distance that does not change; and what a bond, and an angle, has on top."""
 _ROOM, _PUSH = 4.2, 2.0
 """Residues nearer than this, and than at both ends, are pushed apart, with this stiffness."""
 _DRAG, _TENSION, _MOMENTUM = 1.5, 0.1, 0.7
@@ -27,9 +28,10 @@ class Morph:
     """Springs between the neighbours of ``start`` and of ``end`` ``[n, 3]``, which are superposed.
 
     A spring's length goes evenly from the one to the other as ``t`` goes from 0 to 1.
+    ``supple`` springs hold rigid parts less firmly, which lets a tangle open.
     """
 
-    def __init__(self, start: Tensor, end: Tensor, links: Links) -> None:
+    def __init__(self, start: Tensor, end: Tensor, links: Links, supple: bool = False) -> None:
         n, device = len(start), start.device
         self.states, self.links = torch.stack([start, end]), links
         self.bonds = torch.as_tensor(links == BOND, device=device).nonzero()[:, 0]
@@ -40,9 +42,8 @@ class Morph:
         self.lengths = lengths(self.states, self.ends)
         change = self.lengths.diff(dim=0)[0] / _SLACK
         bonded = torch.isin(i, self.bonds) & torch.isin(j - 1, self.bonds)
-        self.weights = (1 + change**2) ** -2 + bonded * (
-            _BOND * (j - i == 1) + _ANGLE * (j - i == 2)
-        )
+        along = bonded * (_BOND * (j - i == 1) + _ANGLE * (j - i == 2))
+        self.weights = along + ((1 + change**2) ** -2 if supple else _KEPT / (1 + change**4) ** 2)
         self._collect = incidence(self.ends, n)
         self._free = torch.zeros(n, dtype=torch.bool, device=device)
         self._solver = laplacian(self.ends, self.weights, _DRAG, self._free)

@@ -31,14 +31,23 @@ def route(morph: Morph) -> tuple[Tensor, Tensor]:
     """
     path = _direct(morph)
     if crossings(path, morph.bonds).numel():
-        ways = (_detour(morph, path, *settings) for settings in _TRIES)
-        if (way := next((way for way in ways if way is not None), None)) is not None:
-            path = way
-            for _ in range(8):
-                path = _tightened(morph, path, 12)
+        path = _untangled(Morph(morph.states[0], morph.states[1], morph.links, supple=True))
     for rounds in (12, 2):
         path = _tightened(morph, path, rounds)
     return path, crossings(path, morph.bonds)
+
+
+def _untangled(morph: Morph) -> Tensor:
+    """The first clear detour, drawn tight; or else the direct route."""
+    path = _direct(morph)
+    if not crossings(path, morph.bonds).numel():
+        return path
+    for advance, give in _TRIES:
+        if (way := _detour(morph, path, advance, give)) is not None:
+            for _ in range(8):
+                way = _tightened(morph, way, 12)
+            return way
+    return path
 
 
 def _direct(morph: Morph) -> Tensor:
@@ -87,7 +96,7 @@ def _detour(morph: Morph, path: Tensor, advance: float, give: float) -> Tensor |
         if (superpose(ahead[-1], ahead[0]) - ahead[0]).norm() > widest:
             break
         behind = list(carry(torch.stack(behind), behind[-1], ahead[-1]))
-        path = _direct(Morph(ahead[-1], behind[-1], morph.links))
+        path = _direct(Morph(ahead[-1], behind[-1], morph.links, supple=True))
         if not (found := crossings(path, morph.bonds)).numel():
             way = torch.stack([*ahead, *path[1:-1], *behind[::-1]])
             way = superpose(way, morph.line(progress(way)))
