@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from lissom.geometry.sparse import SpringSolver, incidence, laplacian
+from lissom.geometry.sparse import TOLERANCE, SpringSolver, incidence, laplacian
 
 _OVERSHOOT = 1.5
 """Majorisation converges for steps up to twice its own, and faster."""
@@ -64,17 +64,18 @@ class ElasticBody:
         self._rest = springs.vectors()[..., None]
         self._length = self._rest.norm(dim=1, keepdim=True).clamp(min=1e-6)
 
-    def respond(self, loads: Tensor) -> Tensor:
+    def respond(self, loads: Tensor, tolerance: float = TOLERANCE) -> Tensor:
         """The displacements under forces ``[n, 3, count]``."""
-        return self._solver.solve(loads.flatten(0, 1)).view_as(loads)
+        return self._solver.solve(loads.flatten(0, 1), tolerance).view_as(loads)
 
-    def thermal(self, count: int, generator: torch.Generator) -> Tensor:
+    def thermal(self, count: int, generator: torch.Generator, tolerance: float = TOLERANCE) -> Tensor:
         """Independent draws from the Boltzmann distribution: the response to random tensions."""
         x, _, stiffness, tether = self.springs
         tensions = torch.randn(len(stiffness), 1, count, generator=generator, device=x.device)
         kicks = torch.randn(*x.shape, count, generator=generator, device=x.device)
         pulls = tensions * (stiffness.sqrt()[:, None, None] * self._rest / self._length)
-        return self.respond(self._sum_at_ends(pulls) + tether.sqrt()[:, None, None] * kicks)
+        loads = self._sum_at_ends(pulls) + tether.sqrt()[:, None, None] * kicks
+        return self.respond(loads, tolerance)
 
     def bend(self, moves: Tensor, rounds: int) -> Tensor:
         """Correct straight ``moves`` into turns.

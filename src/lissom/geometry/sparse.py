@@ -6,10 +6,14 @@ import warnings
 import torch
 from torch import Tensor
 
+TOLERANCE = 0.001
+"""This leaves an error of about 1% in the thermal motion of an antibody."""
 _ONE_BLOCK = 600
 """Up to this many residues are one block, which the preconditioner inverts exactly."""
 _BLOCK = 64
 _MOST_PIECES = 400
+_TOGETHER = 32
+"""So many loads share their search directions."""
 
 
 def sparse_matrix(rows: Tensor, columns: Tensor, values: Tensor, shape: tuple[int, int]) -> Tensor:
@@ -17,7 +21,9 @@ def sparse_matrix(rows: Tensor, columns: Tensor, values: Tensor, shape: tuple[in
     places = torch.stack(torch.broadcast_tensors(rows, columns, values)[:2]).flatten(1)
     with warnings.catch_warnings(action="ignore"):  # PyTorch calls CSR a beta
         matrix = torch.sparse_coo_tensor(places, values.flatten(), shape, check_invariants=False)
-        return matrix.coalesce().to_sparse_csr()
+        matrix = matrix.coalesce().to_sparse_csr()
+        indices = matrix.crow_indices().int(), matrix.col_indices().int()  # as BLAS takes them
+        return torch.sparse_csr_tensor(*indices, matrix.values(), shape, check_invariants=False)
 
 
 class SpringSolver:
@@ -61,31 +67,32 @@ class SpringSolver:
         if count > 1:
             self._coarse = _Coarse(i, j, values, motions * ~held[:, None, None])
 
-    def solve(self, loads: Tensor, tolerance: float = 0.001) -> Tensor:
-        """The response ``[d * n, columns]`` to ``loads``, to a relative ``tolerance``.
-
-        The default leaves an error of about 1% in the thermal motion of an antibody.
-        """
+    def solve(self, loads: Tensor, tolerance: float = TOLERANCE) -> Tensor:
+        """The response ``[d * n, columns]`` to ``loads``, to a relative ``tolerance``."""
         residual = loads * self._free
-        direction = self._precondition(residual)
         if self._coarse is None:
-            return direction
-        x, energy = torch.zeros_like(loads), (residual * direction).sum(0)
-        wanted = tolerance**2 * energy
+            return self._precondition(residual)
+        parts = residual.tensor_split(math.ceil(loads.shape[1] / _TOGETHER), 1)
+        return torch.cat([self._iterate(part.contiguous(), tolerance) for part in parts], 1)
+
+    def _iterate(self, residual: Tensor, tolerance: float) -> Tensor:
+        """Each load steps along the directions of all (O'Leary's block method)."""
+        x, directions = torch.zeros_like(residual), self._precondition(residual)
+        wanted = tolerance**2 * (residual * directions).sum(0)
         for _ in range(500):
-            force = self._matrix @ direction
-            step = energy / (direction * force).sum(0).clamp(min=1e-30)
-            x.addcmul_(direction, step)
-            guess = self._precondition(residual.addcmul_(force, step, value=-1))
-            before, energy = energy, (residual * guess).sum(0)
-            if (energy <= wanted).all():
+            forces = self._matrix @ directions
+            inverse = _pseudo_inverse(directions.T @ forces)
+            steps = inverse @ (directions.T @ residual)
+            x.addmm_(directions, steps)
+            guess = self._precondition(residual.addmm_(forces, steps, alpha=-1))
+            if ((residual * guess).sum(0) <= wanted).all():
                 break
-            direction = guess.addcmul_(direction, energy / before.clamp(min=1e-30))
+            directions = guess.addmm_(directions, inverse @ (forces.T @ guess), alpha=-1)
         return x
 
     def _precondition(self, residual: Tensor) -> Tensor:
-        guess = (self._blocks @ _in_groups(residual, self._blocks.shape[1])).flatten(0, 1)
-        guess = guess[: len(residual)]
+        guess = _times(self._blocks, _in_groups(residual, self._blocks.shape[1])).flatten(0, 1)
+        guess = guess[: len(residual)].contiguous()
         return guess if self._coarse is None else guess + self._coarse.solve(residual)
 
 
@@ -121,8 +128,20 @@ class _Coarse:
 
     def solve(self, residual: Tensor) -> Tensor:
         loads = self._basis.mT @ _in_groups(residual, self._basis.shape[1])
-        response = (self._inverse @ loads.flatten(0, 1)).view_as(loads)
+        response = _times(self._inverse, loads.flatten(0, 1)).reshape_as(loads)
         return (self._basis @ response).flatten(0, 1)[: len(residual)]
+
+
+def _times(symmetric: Tensor, columns: Tensor) -> Tensor:
+    """Their product. With few columns, BLAS is twice as quick from the other side."""
+    return (columns.mT @ symmetric).mT if columns.shape[-1] < 16 else symmetric @ columns
+
+
+def _pseudo_inverse(gram: Tensor) -> Tensor:
+    """Of the products of directions, which may differ greatly in size, repeat, or be zero."""
+    scale = gram.diagonal().clamp(min=1e-30).rsqrt()
+    scales = scale[:, None] * scale
+    return scales * torch.linalg.pinv(scales * gram, rtol=1e-5, hermitian=True)
 
 
 def _in_groups(rows: Tensor, size: int) -> Tensor:

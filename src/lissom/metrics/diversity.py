@@ -10,6 +10,8 @@ from lissom.geometry.superposition import best_rotation
 
 MOST_PAIRS = 5000
 """All pairs of 100 frames, which is the paper's count. More frames give a seeded subsample."""
+_CLIMB = ((8, 1), (3, 2), (1, 4), (1, 8))
+"""How many superpositions go on after each leg of the search, and the rounds of that leg."""
 
 
 def mean_over_pairs(
@@ -44,7 +46,7 @@ def tm_score(x: Tensor, y: Tensor) -> Tensor:
     products = (x[..., None] * y[..., None, :]).flatten(-2)
     moments = torch.cat([products, x, y, torch.ones_like(squares), squares], -1)
     weights = _fragments(n).to(x).expand(len(x), -1, -1)
-    for keep, rounds in ((4, 3), (1, 4), (1, 10)):
+    for keep, rounds in _CLIMB:
         for _ in range(rounds):
             terms = 1 / (1 + _squared_misfits(weights, moments) / scale)
             weights = terms.square()

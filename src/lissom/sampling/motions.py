@@ -10,7 +10,11 @@ from lissom.geometry.constraints import CLASH
 from lissom.geometry.drift import Drift
 from lissom.geometry.elastic import ElasticBody
 from lissom.geometry.neighbours import close_pairs
+from lissom.geometry.sparse import TOLERANCE
 from lissom.networks.flexibility import Motion
+
+_ROUGH = 0.02
+"""The tolerance of the solves that only find the directions of the modes."""
 
 
 class SoftMotions:
@@ -34,9 +38,9 @@ class SoftMotions:
         """Independent draws, at each residue's learned size."""
         return self._shape(self._body.thermal(count, generator))
 
-    def respond(self, loads: Tensor) -> Tensor:
+    def respond(self, loads: Tensor, tolerance: float = TOLERANCE) -> Tensor:
         """The covariance of those draws, times ``loads``."""
-        return self._shape(self._body.respond(self._drift.balance(self._scale * loads)))
+        return self._shape(self._body.respond(self._drift.balance(self._scale * loads), tolerance))
 
     def principal(
         self, modes: int, loudest: float, generator: torch.Generator
@@ -48,15 +52,15 @@ class SoftMotions:
         """
         rows = self.measured
         count = min(2 * modes, max(1, 3 * len(rows) - 6 * (not self.anchored)))
-        moves = self.thermal(count, generator)
+        moves = self._shape(self._body.thermal(count, generator, _ROUGH))
         sizes = moves[rows].square().sum(1, keepdim=True).mean(2, keepdim=True).sqrt()
         weights = (loudest * sizes.median() / sizes).clamp(max=1)
-        for _ in range(3):
+        for tolerance in (_ROUGH, _ROUGH, TOLERANCE):
             axes = torch.linalg.qr((weights * moves[rows]).flatten(0, 1)).Q
             loads = torch.zeros_like(moves).index_copy_(
                 0, rows, weights * axes.unflatten(0, (-1, 3))
             )
-            moves = self.respond(loads)
+            moves = self.respond(loads, tolerance)
         variances, mixes = torch.linalg.eigh(axes.T @ (weights * moves[rows]).flatten(0, 1))
         variances, mixes = variances.flip(0)[:modes].clamp(min=1e-9), mixes.flip(1)[:, :modes]
         return moves @ (mixes / variances) * math.sqrt(len(rows)), variances / len(rows)
