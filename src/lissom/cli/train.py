@@ -34,6 +34,9 @@ def train(
     patience: Annotated[
         int, typer.Option(help="Stop after this many of the 40 validations bring no gain.")
     ] = Schedule.patience,
+    weights: Annotated[
+        Path | None, typer.Option(help="Train this model further: its file or folder.")
+    ] = None,
     recipe: Annotated[Recipe, typer.Option(help="The fast network, or the paper's.")] = "default",
     process: Annotated[
         Process | None, typer.Option(help="Default: brownian.", rich_help_panel=_STATES)

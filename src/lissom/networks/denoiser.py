@@ -1,6 +1,7 @@
 """The fast denoiser: a closed-form smooth estimate, then a few learned corrections to it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -16,6 +17,8 @@ from lissom.settings.residues import ALPHABET
 
 NOISE_RANGE = (0.05, 200.0)
 """The noise, in angstrom, that training covers. Past it, only the linear filter adapts."""
+FOLLOWED = (0.4, 0.8)
+"""One call can follow another whose noise it has between these shares of."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,19 @@ class DenoiserSettings:
     scale: float = SCALE
     covariance: tuple[float, ...] = ()
     """Of one atom's coordinates, row by row. Sampling uses only its trace, which is ``scale``."""
+    follows: bool = False
+    """Whether it has one more stage, which carries an estimate on to a lower noise."""
+
+
+class Estimate(NamedTuple):
+    """What a stage makes of a noisy batch."""
+
+    x: Tensor
+    """[batch, n, 3]"""
+    error: Tensor
+    """[batch, n, 1]: the expected error of the linear filter."""
+    nodes: Tensor
+    """[batch * n, width]: the state of each residue, from which a later call can go on."""
 
 
 class Stage(nn.Module):
@@ -82,15 +98,15 @@ class Denoiser(Model):
         if settings.recipe == "paper":
             self.paper = Egnn(settings.scale)
             return
-        width = settings.width
+        width, stages = settings.width, settings.stages + settings.follows
         self.embed_types = nn.Embedding(len(ALPHABET), width)
         self.embed_joints = nn.Embedding(9, width)
         self.embed_noise = nn.Sequential(
-            nn.Linear(13, 64),
-            nn.SiLU(),
-            nn.Linear(64, width * (1 + settings.stages * settings.blocks)),
+            nn.Linear(13, 64), nn.SiLU(), nn.Linear(64, width * (1 + stages * settings.blocks))
         )
-        self.stages = nn.ModuleList(Stage(settings) for _ in range(settings.stages))
+        self.stages = nn.ModuleList(Stage(settings) for _ in range(stages))
+        if settings.follows:
+            self.kept = nn.Parameter(torch.ones(width))
         for table in (self.embed_types, self.embed_joints):
             nn.init.normal_(table.weight, std=0.2)
 
@@ -99,31 +115,47 @@ class Denoiser(Model):
 
         ``types`` is ``[n]`` or ``[batch, n]``, from ``settings.residues.encode``.
         """
-        return self.estimates(x, sigma, types, layout)[0][-1]
+        return self.estimates(x, sigma, types, layout)[-1].x
 
     def estimates(
-        self, x: Tensor, sigma: Tensor, types: Tensor, layout: Layout
-    ) -> tuple[list[Tensor], Tensor]:
-        """The estimate after each stage, and the linear filter's error ``[batch, n, 1]``."""
+        self,
+        x: Tensor,
+        sigma: Tensor,
+        types: Tensor,
+        layout: Layout,
+        before: Estimate | None = None,
+        rough: bool = False,
+    ) -> list[Estimate]:
+        """The estimate after each stage that runs.
+
+        Given the estimate ``before``, from more noise, only the stage that follows runs, and it
+        starts from there. For a ``rough`` estimate to go on from, only the first does.
+        """
         batch, n, _ = x.shape
-        centre = x.mean(1, keepdim=True)
+        settings, centre = self.settings, x.mean(1, keepdim=True)
         x = x - centre
-        estimate, error = smooth(x, sigma, layout.segments, self.settings.spectrum)
-        if self.settings.recipe == "paper":
-            return [self.paper(x, sigma, layout) + centre], error
-        graph = layout.graph(estimate, self.settings.nearest)
+        prior = 0 if before is None else (before.x - before.x.mean(1, keepdim=True)).detach()
+        estimate, error = smooth(x - prior, sigma, layout.segments, settings.spectrum)
+        if settings.recipe == "paper":
+            return [Estimate(self.paper(x, sigma, layout) + centre, error, x[:0])]
+        estimate = estimate + prior
+        graph = layout.graph(estimate, settings.nearest)
         nodes, gains = self.embed(sigma, types, layout)
+        chosen = range(1 if rough else settings.stages)
+        if before is not None:
+            nodes = nodes.addcmul(normalise(before.nodes), self.kept)
+            chosen = range(settings.stages, settings.stages + 1)
         found, noisy, estimate = [], x.flatten(0, 1).T, estimate.flatten(0, 1).T.contiguous()
         deviation, scale = error.flatten(), sigma.repeat_interleave(n)
-        for stage, gain in zip(self.stages, gains, strict=True):
+        for index in chosen:
             if self.training:  # each stage has its own loss, so none need pass through geometry
                 estimate = estimate.detach()
             view = look_around(estimate, (noisy - estimate).contiguous() / scale, deviation, graph)
-            move, nodes = stage(view, nodes, gain, graph)
+            move, nodes = self.stages[index](view, nodes, gains[index], graph)
             estimate = estimate + deviation * move
             moved = estimate.T.reshape(batch, n, 3)
-            found.append(moved + (centre - moved.mean(1, keepdim=True)))
-        return found, error
+            found.append(Estimate(moved + (centre - moved.mean(1, keepdim=True)), error, nodes))
+        return found
 
     def embed(
         self, sigma: Tensor, types: Tensor, layout: Layout

@@ -61,10 +61,17 @@ class FewSteps:
     Holding the estimate over a long step loses spread. Its last change is a draw of the variance
     that it leaves out, and adding half of that change is right to second order. The first step has
     no last change, and gets more noise instead, by a share that vanishes as steps get shorter.
+    A ``rough`` first estimate needs none: its own error spreads the frames as much.
     """
 
     steps: int
     stochastic: bool = True
+    rough: bool = False
+
+    def ratio(self, sigma: Tensor, diffusion: Diffusion) -> Tensor:
+        """The share of its noise that each step leaves, in an anneal from ``sigma``."""
+        last = (sigma / 2).clamp(max=diffusion.scale * max(0.005, _LAST / math.sqrt(self.steps)))
+        return (last / sigma) ** (1 / max(self.steps - 1, 1))
 
     def __call__(
         self,
@@ -75,9 +82,8 @@ class FewSteps:
         beta: float,
         noise: Noise,
     ) -> Tensor:
-        last = (sigma / 2).clamp(max=diffusion.scale * max(0.005, _LAST / math.sqrt(self.steps)))
-        ratio = per_sample((last / sigma) ** (1 / max(self.steps - 1, 1)), y)
-        boost = 1 + _FIRST_NOISE * ((1 - ratio) ** 2).clamp(max=0.3)
+        ratio = per_sample(self.ratio(sigma, diffusion), y)
+        boost = 1 if self.rough else 1 + _FIRST_NOISE * ((1 - ratio) ** 2).clamp(max=0.3)
         level, before = per_sample(sigma, y), None
         for _ in range(self.steps - 1):
             clean = denoise(y, level.flatten())

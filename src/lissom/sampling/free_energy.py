@@ -23,7 +23,7 @@ class FreeEnergySampler(Sampler):
 
     def __init__(self, protein: Protein, settings: SampleSettings, denoiser: Denoiser) -> None:
         super().__init__(protein, settings, denoiser)
-        self.steps, self.probes = settings.steps or _STEPS, settings.probes
+        self.probes = settings.probes
         if self.probes is None:
             self.probes = 0 if len(protein) <= _EXACT_UP_TO else _PROBES
         elif not self.probes and len(protein) > _EXACT_LIMIT:
@@ -34,6 +34,9 @@ class FreeEnergySampler(Sampler):
 
     def describe(self) -> dict[str, object]:
         return {**super().describe(), "probes": self.probes}
+
+    def _full_calls(self) -> int:
+        return _STEPS
 
     def draw(
         self, count: int, generator: torch.Generator
@@ -48,7 +51,7 @@ class FreeEnergySampler(Sampler):
         with torch.inference_mode(False):
             x, gains = flow(
                 lambda y, level: one.denoise(self.denoiser, y, level),
-                *(hot.clone(), sigma.clone(), NOISE_RANGE[0], self.steps, self.diffusion),
+                *(hot.clone(), sigma.clone(), NOISE_RANGE[0], self.solver.steps, self.diffusion),
                 *(self.settings.beta or 1.0, self.probes or 0, noise_from(generator)),
             )
         columns = {"heat": sigma, "repaired": sigma < 0, "free_energy": -start - gains.mean(0)}

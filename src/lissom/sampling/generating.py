@@ -46,8 +46,8 @@ class Generator(Sampler):
     def _heat(self, flexibility: object) -> Heat:
         return PureNoise(self.subject.start, _CLOUD * len(self.protein) ** 0.5)
 
-    def _default_steps(self) -> int:
-        return super()._default_steps() if self.settings.solver == "paper" else _STEPS
+    def _full_calls(self) -> int:
+        return _STEPS
 
 
 def generator(sequence: str, settings: SampleSettings, denoiser: Denoiser) -> Generator:

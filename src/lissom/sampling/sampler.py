@@ -8,11 +8,12 @@ from typing import Any, Protocol
 import torch
 from torch import Tensor
 
-from lissom.networks.denoiser import Denoiser
+from lissom.networks.denoiser import FOLLOWED, Denoiser
 from lissom.networks.flexibility import Flexibility
 from lissom.processes.diffusions import DIFFUSIONS
-from lissom.processes.solvers import FewSteps, PaperSteps, noise_from
+from lissom.processes.solvers import Denoise, FewSteps, PaperSteps, noise_from
 from lissom.sampling.elastic import BroadHeat, NativeHeat
+from lissom.sampling.following import Following
 from lissom.sampling.isotropic import melt_heat, sens_heat
 from lissom.sampling.subject import Chunk, Job, Subject
 from lissom.sampling.workers import one_thread
@@ -23,6 +24,8 @@ from lissom.structure.protein import Protein
 
 _FEWEST_FRAMES = 8
 """The sparse solver of a large protein is much quicker on several frames at once."""
+_PAPER_STEPS = 1000
+"""So many of the paper's steps span the whole of time."""
 
 
 class Heat(Protocol):
@@ -58,9 +61,7 @@ class Sampler:
         self.chunk_size = max(self.subject.frames_a_call, _FEWEST_FRAMES)
         with torch.inference_mode(), one_thread():
             self.heat = self._heat(flexibility)
-            self.steps = settings.steps or self._default_steps()
-            fast = FewSteps(self.steps, stochastic=settings.solver == "fast")
-            self.solver = PaperSteps(self.steps) if settings.solver == "paper" else fast
+            self.solver = self._solver()
             if isinstance(self.heat, NativeHeat) and settings.rmsd is not None:
                 found = self.heat.aim(settings.rmsd, self._anneal, self.subject.generator(0, 1))
                 if abs(found / settings.rmsd - 1) > 0.2:
@@ -69,10 +70,16 @@ class Sampler:
                         f"only to {found:.1f} A; ask for that, or try another preset"
                     )
 
+    @property
+    def following(self) -> bool:
+        """Whether each call of the denoiser goes on from the last."""
+        return isinstance(self.solver, FewSteps) and self.solver.rough
+
     def describe(self) -> dict[str, Any]:
         return {
             **describe_settings(self.settings),
-            "steps": self.steps,
+            "steps": self.solver.steps,
+            "following": self.following,
             "precision": "float32",
             "compiled": False,
             "chunk_size": self.chunk_size,
@@ -123,21 +130,35 @@ class Sampler:
             heat.hottest = min(heat.hottest, settings.rmsd / 2.5)
         return heat
 
-    def _default_steps(self) -> int:
-        if self.settings.solver == "paper":  # 1,000 steps span the whole of time
-            return max(1, round(1000 * float(self.diffusion.time(torch.tensor(self.heat.hottest)))))
-        if isinstance(self.heat, NativeHeat):  # the anneal only restores local shape
+    def _solver(self) -> FewSteps | PaperSteps:
+        settings, hottest = self.settings, torch.tensor(self.heat.hottest)
+        if settings.solver == "paper":
+            even = max(1, round(_PAPER_STEPS * float(self.diffusion.time(hottest))))
+            return PaperSteps(settings.steps or even)
+        full = FewSteps(settings.steps or self._full_calls(), settings.solver == "fast")
+        if settings.steps or not full.stochastic or not self.denoiser.settings.follows:
+            return full
+        following = FewSteps(full.steps + math.ceil(full.steps / 4), rough=True)
+        ratio = following.ratio(hottest, self.diffusion)
+        return following if FOLLOWED[0] <= ratio <= FOLLOWED[1] else full
+
+    def _full_calls(self) -> int:
+        """Enough for each to halve the noise. After an elastic heat they only restore shape."""
+        if isinstance(self.heat, NativeHeat):
             return self.heat.steps
-        return max(
-            4, round(1 + math.log2(max(self.heat.hottest, 1) / 0.3))
-        )  # each halves the noise
+        return max(4, round(1 + math.log2(max(self.heat.hottest, 1) / 0.3)))
 
     def _anneal(self, hot: Tensor, sigma: Tensor, generator: torch.Generator) -> Tensor:
-        noise = noise_from(generator)
+        one, steer = self.subject, self.subject.constraints.steer
+        denoise: Denoise = partial(one.denoise, self.denoiser)
+        if self.following:
+            denoise = Following(one, self.denoiser)
         cold = self.solver(
-            self._denoise, hot, sigma, self.diffusion, self.settings.beta or 1.0, noise
+            lambda y, level: steer(denoise(y, level), level),
+            hot,
+            sigma,
+            self.diffusion,
+            self.settings.beta or 1.0,
+            noise_from(generator),
         )
-        return self.subject.constraints.steer(cold)
-
-    def _denoise(self, y: Tensor, sigma: Tensor) -> Tensor:
-        return self.subject.constraints.steer(self.subject.denoise(self.denoiser, y, sigma), sigma)
+        return steer(cold)

@@ -1,7 +1,7 @@
 """What sampling, prediction and paths share: one protein made ready, and the chunks they give."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -74,9 +74,13 @@ class Subject:
         """Random numbers keyed by the seed, the protein and ``place``."""
         return keyed_generator(*self._key, *place, device=self.device)
 
+    def in_calls(self, y: Tensor, sigma: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+        """Frames and their noise, so many at a time as suit a network."""
+        return zip(y.split(self.frames_a_call), sigma.split(self.frames_a_call), strict=True)
+
     def denoise(self, denoiser: Denoiser, y: Tensor, sigma: Tensor) -> Tensor:
-        """The denoiser's estimate, a few frames at a time."""
-        parts = zip(y.split(self.frames_a_call), sigma.split(self.frames_a_call), strict=True)
+        """The denoiser's estimate."""
+        parts = self.in_calls(y, sigma)
         return torch.cat([denoiser(*part, self.types, self.layout) for part in parts])
 
     def motion(

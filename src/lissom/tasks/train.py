@@ -23,6 +23,7 @@ def train(
     latest_time: float | None = None,
     batches: int | None = None,
     patience: int = Schedule.patience,
+    weights: str | Path | None = None,
     recipe: Recipe = "default",
     process: Process | None = None,
     hurst: float | None = None,
@@ -52,6 +53,7 @@ def train(
         latest_time: For a denoiser, draw VE times evenly from 0 to this, as that paper does.
         batches: How many make one step. Default: 1, or under ``torchrun`` one for each process.
         patience: Stop after this many validations without a gain; a run has 40.
+        weights: Train this model further: its file, or its folder. Not for ``states``.
         recipe: For a denoiser or ``states``: the ``default`` network, or the ``paper``'s.
         process: For ``states``, like those that follow: ``brownian``, ``ou`` or ``fractional``.
         hurst: H, between 0 and 1. It implies ``fractional``.
@@ -78,6 +80,8 @@ def train(
         raise LissomError(f"a latest time does not apply to the {network}; leave it out")
     if recipe == "paper" and network not in ("denoiser", "states"):
         raise LissomError(f"neither paper has a network for {network}; leave the recipe out")
+    if weights is not None and network == "states":
+        raise LissomError("states start from the shipped weights, or --fresh; leave weights out")
     if minutes is None and steps is None:
         minutes = _MINUTES[network]
     if learning_rate is None:
@@ -93,7 +97,7 @@ def train(
     )
 
     from lissom.networks.device import choose_device
-    from lissom.networks.model_file import model_path
+    from lissom.networks.model_file import load_model, model_path
     from lissom.training import denoising
     from lissom.training.atoms import AtomMatching, load_crystals
     from lissom.training.chains import Shards
@@ -127,6 +131,8 @@ def train(
             else MotionLikelihood(*load_evidence(data), where)
         )
         model = objective.untrained(seed)
+    if weights is not None:
+        model = load_model(type(model), Path(weights)).requires_grad_().to(where)
     Trainer(model, objective, schedule, Path(out)).run(overwrite, quiet)
     return model_path(type(model), out)
 
