@@ -7,8 +7,8 @@ import numpy as np
 
 import lissom
 from lissom.geometry.links import find_links
+from lissom.structure.exporting import to_mdtraj
 from lissom.structure.protein import Residue
-from lissom.structure.trajectories import to_mdtraj
 
 KINDS = {"md_plain": "MD", "md_adaptive": "MD", "nmr": "NMR"}
 

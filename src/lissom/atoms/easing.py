@@ -14,8 +14,11 @@ from lissom.structure.protein import Protein
 
 _PLAY = 0.06
 """A peptide stretches freely by this much, in angstrom."""
-_MOMENTUM, _SHIFT, _TWIST, _SPIN = 0.6, 0.16, 0.12, 0.5
+_MOMENTUM = 0.6
+_SHIFT, _TWIST, _SPIN = 0.16, 0.12, 0.5
+"""How far a C-alpha, a plane and a side bond give way to their loads, in one step."""
 _LONGEST_SHIFT, _WIDEST_TURN = 0.2, 0.2
+"""The most in one step, in angstrom and radians."""
 _JOINTS, _PASSED_ON = 1.5, 0.25
 """How much stiffer joints are than contacts, and the share of a push on a side chain that reaches
 the main chain; the rest turns its bonds."""
@@ -31,6 +34,10 @@ class Freedom(NamedTuple):
     """The rigid body of each atom of a group."""
     bodies: Tensor
     """How readily each of those shifts."""
+
+    def without_shifts(self) -> "Freedom":
+        """The same, with every C-alpha and group in place."""
+        return self._replace(ca=self.ca & False, bodies=0 * self.bodies)
 
 
 def joints(protein: Protein) -> Bounds:
@@ -108,15 +115,9 @@ def ease(
         placed = skeleton.place(Pose(ca, up, local, span, groups))
         force, on_groups = _forces(placed, bounds)
         if groups.numel():  # each body gives way as a whole
-            total = on_groups.new_zeros(*groups.shape[:2], len(free.bodies)).index_add_(
-                2, free.body, on_groups
-            )
-            groups = (
-                groups
-                + (blend(total) * free.bodies).clamp(-_LONGEST_SHIFT, _LONGEST_SHIFT)[
-                    ..., free.body
-                ]
-            )
+            total = on_groups.new_zeros(*groups.shape[:2], len(free.bodies))
+            shifts = blend(total.index_add_(2, free.body, on_groups)) * free.bodies
+            groups = groups + shifts.clamp(-_LONGEST_SHIFT, _LONGEST_SHIFT)[..., free.body]
         push, torque = skeleton.loads(placed, force * passed[:, None, None])
         line = ca[..., skeleton.partner] - ca
         excess = torch.nn.functional.softshrink(dot(line, placed.peptides[0]) - span, _PLAY)

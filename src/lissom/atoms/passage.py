@@ -9,8 +9,8 @@ from torch import Tensor
 from lissom.atoms import ideal
 from lissom.atoms.builder import Builder
 from lissom.atoms.given import side_chains
+from lissom.atoms.rotamers import Library
 from lissom.atoms.skeleton import CIS, Pose, columns, dot, rows
-from lissom.networks.atom_model import AtomModel
 from lissom.settings.sampling import Atoms
 from lissom.structure.amino_acids import CA, CB, CHI, OXT, OXYGEN, SIDE, TWIN, C, N
 from lissom.structure.protein import Protein
@@ -21,9 +21,9 @@ _SMOOTH_ROUNDS = 3
 class Passage:
     """Between ``first`` and ``second``, which have the same rows. The names are ``first``'s."""
 
-    def __init__(self, first: Protein, second: Protein, atoms: Atoms, model: AtomModel) -> None:
-        self.builder = builder = Builder(first, atoms, model)
-        other = Builder(_renamed(second, first), atoms, model)
+    def __init__(self, first: Protein, second: Protein, atoms: Atoms, library: Library) -> None:
+        self.builder = builder = Builder(first, atoms, library)
+        other = Builder(_renamed(second, first), atoms, library)
         self._ends = builder.known, other.known
         self._locals = [side_chains(pose) for pose in self._ends]
         one, two = self._locals
@@ -34,14 +34,11 @@ class Passage:
             for x in (two, twin)
         ]
         swap = turns[1].abs().nansum(1) < turns[0].abs().nansum(1)
-        two[swap], self._chis = (
-            twin[swap],
-            torch.where(swap[:, None], turns[1], turns[0]).nan_to_num(),
-        )
+        two[swap] = twin[swap]
+        self._chis = torch.where(swap[:, None], turns[1], turns[0]).nan_to_num()
         other.known.local[:, SIDE] = columns(two[None])[:, SIDE]
-        builder.forgive(
-            builder.frames(other.known._replace(groups=torch.nan * builder.known.groups))[0]
-        )
+        end = other.known._replace(groups=torch.nan * builder.known.groups)
+        builder.settler.forgive(builder.settler.frames(end)[0])
         self._twist = self._ups(builder.known.ca)[1]
 
     def pose(self, ca: Tensor, groups: Tensor, t: Tensor) -> Pose:
@@ -53,20 +50,17 @@ class Passage:
         share = torch.where(alone, t[:, None].round(), t[:, None])
         local = torch.lerp(first.local, last.local, share)
         span = torch.lerp(first.span, last.span, share)
-        for row in (
-            ((first.span < CIS) != (last.span < CIS))[0] & builder.skeleton.after
-        ).nonzero()[:, 0]:
-            _isomerise(
-                rows(local)[:, row : row + 2], span[:, row], t if last.span[0, row] < CIS else 1 - t
-            )
+        was_cis, is_cis = first.span[0] < CIS, last.span[0] < CIS
+        for row in ((was_cis != is_cis) & builder.skeleton.after).nonzero()[:, 0]:
+            _isomerise(rows(local)[:, row : row + 2], span[:, row], t if is_cis[row] else 1 - t)
         self._swing_ends(rows(local), t)
         local[:, SIDE] = columns(self._sides(t))[:, SIDE].nan_to_num()
         up = twist.cos() * axes[1] + twist.sin() * axes[2]
         pose = Pose(trace, up, local, span, groups.permute(2, 0, 1))
         inside = ((t > 0) & (t < 1))[:, None]
         for _ in range(_SMOOTH_ROUNDS):
-            pose = builder.eased(pose, blend=lambda step: inside * _blurred(_blurred(step)))
-        return builder.eased(pose, blend=lambda step: inside * step)
+            pose = builder.settler.eased(pose, blend=lambda step: inside * _blurred(_blurred(step)))
+        return builder.settler.eased(pose, blend=lambda step: inside * step)
 
     def _ups(self, trace: Tensor) -> tuple[Tensor, Tensor]:
         """The planes as carried from the first end, and the twist to those from the other."""

@@ -68,7 +68,9 @@ class ElasticBody:
         """The displacements under forces ``[n, 3, count]``."""
         return self._solver.solve(loads.flatten(0, 1), tolerance).view_as(loads)
 
-    def thermal(self, count: int, generator: torch.Generator, tolerance: float = TOLERANCE) -> Tensor:
+    def thermal(
+        self, count: int, generator: torch.Generator, tolerance: float = TOLERANCE
+    ) -> Tensor:
         """Independent draws from the Boltzmann distribution: the response to random tensions."""
         x, _, stiffness, tether = self.springs
         tensions = torch.randn(len(stiffness), 1, count, generator=generator, device=x.device)

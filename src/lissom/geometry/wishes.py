@@ -65,11 +65,9 @@ class Wishes(NamedTuple):
         pulls = self.directions(x) * excess[:, : len(i), None] / 2
         moves.index_add_(1, i, pulls).index_add_(1, j, -pulls)
         if self.radius is not None:
-            moves -= (x - x.mean(1, keepdim=True)) * (excess[:, -1] / radius_of_gyration(x))[
-                :, None, None
-            ]
+            swollen = excess[:, -1] / radius_of_gyration(x)
+            moves -= (x - x.mean(1, keepdim=True)) * swollen[:, None, None]
         if self.score is not None:
             moves -= sigma**2 * self.scores(x)[1]
-        return x + moves * (
-            _REACH * sigma / moves.norm(dim=-1, keepdim=True).clamp(min=1e-6)
-        ).clamp(max=1)
+        allowed = _REACH * sigma / moves.norm(dim=-1, keepdim=True).clamp(min=1e-6)
+        return x + moves * allowed.clamp(max=1)

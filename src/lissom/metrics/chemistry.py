@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 
 from lissom.atoms.contacts import Contacts
-from lissom.atoms.packing import backbone_angles
 from lissom.atoms.ramachandran import outliers
+from lissom.atoms.rotamers import backbone_angles
 from lissom.atoms.skeleton import Skeleton
 from lissom.geometry.neighbours import lengths
 from lissom.networks.atom_model import AtomModel

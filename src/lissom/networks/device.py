@@ -6,6 +6,9 @@ import torch
 
 from lissom.settings.errors import LissomError
 
+RESIDUES_A_CALL = {"cpu": 2048, "cuda": 131_072}
+"""What stays in a processor's cache, and what fills a GPU."""
+
 
 def choose_device(name: str) -> torch.device:
     """The device for ``auto`` (CUDA if there is one), ``cpu``, ``cuda`` or ``cuda:N``."""

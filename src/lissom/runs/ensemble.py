@@ -15,9 +15,10 @@ from lissom.runs.recording import Recording
 from lissom.sampling.replay import Replay
 from lissom.sampling.subject import Chunk
 from lissom.settings.outputs import Formats, Outputs
+from lissom.structure.exporting import to_mdtraj
 from lissom.structure.protein import Frames, Protein
 from lissom.structure.reading import short_name
-from lissom.structure.trajectories import Trajectory, from_mdtraj, to_mdtraj
+from lissom.structure.trajectories import Trajectory, from_mdtraj
 
 
 class Ensemble:

@@ -16,9 +16,10 @@ from lissom.settings.files import check_free, locked, staged
 from lissom.settings.outputs import Outputs
 from lissom.structure.exporting import export
 from lissom.structure.finding import as_group, find_slots
+from lissom.structure.frame_files import read_chunks, write_xtc
 from lissom.structure.protein import Frames, Protein
 from lissom.structure.reading import read_models
-from lissom.structure.trajectories import Trajectory, read_chunks, write_xtc
+from lissom.structure.trajectories import Trajectory
 from lissom.structure.writing import write_topology
 from lissom.tables.rows import write_rows
 

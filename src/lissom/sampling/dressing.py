@@ -11,6 +11,7 @@ from torch import Tensor
 
 from lissom.atoms.builder import Builder
 from lissom.atoms.passage import Passage
+from lissom.atoms.rotamers import Library
 from lissom.atoms.skeleton import Pose
 from lissom.networks.atom_model import AtomModel
 from lissom.processes.solvers import keyed_generator
@@ -59,16 +60,14 @@ class Dressed:
         if self._passage is None:
             pose = builder.carried(ca, groups)
             if site is not None:
-                builder.stir(
-                    pose, site, keyed_generator(self.subject.generator(0, 2, index).initial_seed())
-                )
-            builder.settle(pose)
+                seed = self.subject.generator(0, 2, index).initial_seed()
+                builder.stir(pose, site, keyed_generator(seed))
+            builder.settler.settle(pose)
         else:
             pose = self._passage.pose(ca, groups, torch.tensor(columns["progress"]))
-        x = builder.frames(self._valid(pose, ca))
-        return Chunk(
-            x.numpy() + centre, {**columns, "clashes": builder.contacts.clashes(x).numpy()}
-        )
+        x = builder.settler.frames(self._valid(pose, ca))
+        clashes = builder.settler.contacts.clashes(x).numpy()
+        return Chunk(x.numpy() + centre, {**columns, "clashes": clashes})
 
     def _valid(self, pose: Pose, before: Tensor) -> Pose:
         """Easing moves C-alphas a little, and they must still obey their constraints."""
@@ -85,9 +84,10 @@ def dress(
     sources = list(sources)
     subject = sources[0].subject
     with torch.inference_mode(), one_thread():
+        library = Library(model)
         if end is None:
             passage = None
-            builder = Builder(subject.protein, atoms, model, subject.constraints.held.cpu())
+            builder = Builder(subject.protein, atoms, library, subject.constraints.held.cpu())
         else:
-            builder = (passage := Passage(subject.protein, end, atoms, model)).builder
+            builder = (passage := Passage(subject.protein, end, atoms, library)).builder
         return [Dressed(source, builder, passage) for source in sources]

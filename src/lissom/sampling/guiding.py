@@ -7,10 +7,16 @@ from lissom.geometry.superposition import deviation, radius_of_gyration
 from lissom.geometry.wishes import AIM, Wishes
 from lissom.sampling.motions import SoftMotions
 
-_ROUNDS, _DOUBT, _STRIDE, _FURTHEST = 3, 0.02, 4.0, 25.0
-"""Gauss-Newton rounds; a restraint's variance, in square angstrom; the longest step, as an RMSD;
-and the most, in angstrom, by which any restraint is taken to be missed."""
-_BENDS, _LAST_ROUNDS, _HOLD = 3, 2, 1.0
+_ROUNDS, _LAST_ROUNDS = 3, 2
+"""Gauss-Newton rounds on straight moves, and on the finished frames."""
+_BENDS = 3
+_DOUBT = 0.02
+"""The variance of a restraint, in square angstrom."""
+_STRIDE = 4.0
+"""The longest step, as an RMSD."""
+_HOLD, _FURTHEST = 1.0, 25.0
+"""A limit that is met by more than the first does not pull; one that is missed by more than the
+second pulls no harder."""
 
 
 class Guide:
@@ -31,9 +37,8 @@ class Guide:
     def __call__(self, moves: Tensor) -> Tensor:
         """Straight ``moves`` ``[n, 3, count]``, changed so that once bent they meet the wishes."""
         for _ in range(_ROUNDS):
-            moves = moves + self._step(self._soft.place(self._start, moves, _BENDS)).permute(
-                1, 2, 0
-            )
+            x = self._soft.place(self._start, moves, _BENDS)
+            moves = moves + self._step(x).permute(1, 2, 0)
         return moves
 
     def finish(self, x: Tensor) -> Tensor:
@@ -43,43 +48,38 @@ class Guide:
         return x
 
     def _step(self, x: Tensor) -> Tensor:
-        wishes, step = self._wishes, torch.zeros_like(x)
-        excess = wishes.excess(x, AIM)
-        along = wishes.directions(x)
-        i, j = wishes.distances.ends
-        if excess.shape[1]:
-            ways = torch.einsum("nakb,fkb->fkna", self._pulled, along)
-            if wishes.radius is not None:
-                ways = torch.cat([ways, self._swollen.expand(len(x), 1, -1, -1)], 1)
-            effects = ((ways[:, :, j] - ways[:, :, i]) * along[:, None]).sum(-1)
-            if wishes.radius is not None:
-                outward = _radius_gradient(x)
-                effects = torch.cat([effects, (ways * outward[:, None]).sum((2, 3))[..., None]], 2)
-            # A limit that is easily met does not pull, and one that is far off pulls no harder.
-            near = wishes.excess(x, inside=_HOLD) != 0
-            doubt = torch.where(near, _DOUBT * (1 + excess.abs()), 1e6)
-            pulls = torch.linalg.solve(
-                effects.mT + doubt.diag_embed(), excess.clamp(-_FURTHEST, _FURTHEST)
-            )
-            step -= (ways * pulls[..., None, None]).sum(1)
-        if wishes.score is not None:
-            values, gradient = wishes.scores(x)
-            way = self._soft.respond(gradient.permute(1, 2, 0).contiguous()).permute(2, 0, 1)
-            # Of ever shorter steps, the one that lowers the score most for its elastic energy.
-            shares, strain = 0.25 ** x.new_tensor(range(6)), (way * gradient).sum((1, 2)) / 2
-            costs = torch.stack(
-                [
-                    values,
-                    *(wishes.scores(x - share * way)[0] + share**2 * strain for share in shares),
-                ]
-            )
-            step -= (
-                torch.cat([shares[:1] * 0, shares])[
-                    costs.nan_to_num(torch.inf).argmin(0), None, None
-                ]
-                * way
-            )
+        step = self._towards_limits(x)
+        if self._wishes.score is not None:
+            step = step + self._down_the_score(x)
         return step * (_STRIDE / deviation(step, 0 * step).clamp(min=_STRIDE))[:, None, None]
+
+    def _towards_limits(self, x: Tensor) -> Tensor:
+        """The softest move that meets the limits, to first order."""
+        wishes, (i, j) = self._wishes, self._wishes.distances.ends
+        if not (excess := wishes.excess(x, AIM)).shape[1]:
+            return torch.zeros_like(x)
+        along = wishes.directions(x)
+        ways = torch.einsum("nakb,fkb->fkna", self._pulled, along)
+        if wishes.radius is not None:
+            ways = torch.cat([ways, self._swollen.expand(len(x), 1, -1, -1)], 1)
+        effects = ((ways[:, :, j] - ways[:, :, i]) * along[:, None]).sum(-1)
+        if wishes.radius is not None:
+            swelling = (ways * _radius_gradient(x)[:, None]).sum((2, 3))
+            effects = torch.cat([effects, swelling[..., None]], 2)
+        pulling = wishes.excess(x, inside=_HOLD) != 0
+        doubt = torch.where(pulling, _DOUBT * (1 + excess.abs()), 1e6).diag_embed()
+        pulls = torch.linalg.solve(effects.mT + doubt, excess.clamp(-_FURTHEST, _FURTHEST))
+        return -(ways * pulls[..., None, None]).sum(1)
+
+    def _down_the_score(self, x: Tensor) -> Tensor:
+        """Of ever shorter steps, the one that lowers the score most for its elastic energy."""
+        scores = self._wishes.scores
+        gradient = scores(x)[1]
+        way = self._soft.respond(gradient.permute(1, 2, 0).contiguous()).permute(2, 0, 1)
+        strain = (way * gradient).sum((1, 2)) / 2
+        shares = x.new_tensor([0, *(0.25**power for power in range(6))])
+        costs = torch.stack([scores(x - share * way)[0] + share**2 * strain for share in shares])
+        return -shares[costs.nan_to_num(torch.inf).argmin(0), None, None] * way
 
 
 def _radius_gradient(x: Tensor) -> Tensor:

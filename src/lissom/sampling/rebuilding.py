@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from lissom.atoms.builder import Builder
+from lissom.atoms.rotamers import Library
 from lissom.atoms.skeleton import CIS
 from lissom.geometry.superposition import deviation
 from lissom.networks.atom_model import AtomModel
@@ -26,7 +27,7 @@ class Rebuilding:
     command = "rebuild"
 
     def __init__(self, given: Trajectory, atoms: Atoms, model: AtomModel) -> None:
-        self._given, self._atoms, self._model, protein = given, atoms, model, given.protein
+        self._given, self._atoms, protein = given, atoms, given.protein
         self.subject = Subject(protein, torch.device("cpu"), known=AS_IT_IS)
         self.chunk_size = max(1, RESIDUES_AT_ONCE // len(protein))
         short, self.count = np.zeros(len(protein) - 1), 0
@@ -35,7 +36,8 @@ class Rebuilding:
             self.count += len(frames)
         cis = torch.tensor(np.append(2 * short > self.count, False))
         with torch.inference_mode(), one_thread():
-            self._builder = Builder(protein, atoms, model, cis=cis)
+            self._library = Library(model)
+            self._builder = Builder(protein, atoms, self._library, cis=cis)
             self._first = self._chunk(protein.xyz[None])
         self.protein = self._builder.shape.at(self._first.frames[0])
 
@@ -54,12 +56,12 @@ class Rebuilding:
         centres = protein.alphas(frames).mean(1, keepdims=True)
         ca = torch.tensor(protein.alphas(frames) - centres)
         if protein.atoms == "ca":
-            x = builder.frames(builder.fresh(ca))
+            x = builder.settler.frames(builder.fresh(ca))
         else:
-            each = (Builder(protein.at(frame), self._atoms, self._model) for frame in frames)
-            x = torch.cat([one.frames(one.known) for one in each])
+            each = (Builder(protein.at(frame), self._atoms, self._library) for frame in frames)
+            x = torch.cat([one.settler.frames(one.known) for one in each])
         columns = {
-            "moved": deviation(x[:, builder.contacts.alphas], ca).numpy(),
-            "clashes": builder.contacts.clashes(x).numpy(),
+            "moved": deviation(x[:, builder.settler.contacts.alphas], ca).numpy(),
+            "clashes": builder.settler.contacts.clashes(x).numpy(),
         }
         return Chunk(x.numpy() + centres, columns)

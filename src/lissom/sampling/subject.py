@@ -12,6 +12,7 @@ from torch import Tensor
 from lissom.geometry.core import folded_core
 from lissom.geometry.superposition import superpose
 from lissom.networks.denoiser import Denoiser
+from lissom.networks.device import RESIDUES_A_CALL
 from lissom.networks.flexibility import Flexibility, Motion
 from lissom.networks.layout import Layout
 from lissom.processes.solvers import keyed_generator
@@ -20,9 +21,6 @@ from lissom.sampling.situation import Situation
 from lissom.settings.knowledge import NOTHING, Knowledge
 from lissom.structure.protein import Frames, Protein
 from lissom.structure.selecting import held_residues
-
-_RESIDUES_A_CALL = {"cpu": 2048, "cuda": 131_072}
-"""What stays in a processor's cache, and what fills a GPU."""
 
 
 class Chunk(NamedTuple):
@@ -66,7 +64,7 @@ class Subject:
                 [self.start, there if rows is None else self.fit_freely(there)]
             )
         self.constraints = constrain(situation, held, self.poses)
-        self.frames_a_call = max(1, _RESIDUES_A_CALL[device.type] // len(protein))
+        self.frames_a_call = max(1, RESIDUES_A_CALL[device.type] // len(protein))
         digest = hashlib.sha256(protein.sequence.encode() + protein.links.astype(np.int8).tobytes())
         self._key = seed, int.from_bytes(digest.digest()[:8])
 

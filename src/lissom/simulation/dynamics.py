@@ -13,8 +13,9 @@ from lissom.settings.dynamics import STEP, MdSettings
 from lissom.settings.files import staged
 from lissom.simulation import systems
 from lissom.simulation.topology import HeavyModel
+from lissom.structure.frame_files import read_chunks, write_xtc
 from lissom.structure.protein import Frames
-from lissom.structure.trajectories import made_whole, read_chunks, write_xtc
+from lissom.structure.trajectories import made_whole
 
 _SAVE_EVERY, _BURST = 60.0, 25
 """Seconds between two restart points, and steps between two looks at the progress."""

@@ -1,13 +1,8 @@
-"""Trajectories, through MDTraj: frames in angstrom, a chunk at a time."""
+"""A protein's frames, from files or from MDTraj: checked, made whole, and a chunk at a time."""
 
-import re
-import shutil
-import tempfile
-import warnings
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,95 +11,12 @@ from numpy.typing import NDArray
 
 from lissom.geometry.links import BOND, GAP, LONGEST_BOND, segments
 from lissom.geometry.periodic import gather, is_box, nearest_image, rejoin
-from lissom.settings.errors import LissomError, first_line
-from lissom.structure.amino_acids import NAMES
-from lissom.structure.bonds import bonds
-from lissom.structure.chatter import next_quietly
+from lissom.settings.errors import LissomError
 from lissom.structure.finding import find_protein
+from lissom.structure.frame_files import CHUNK_ATOMS, read_chunks
 from lissom.structure.protein import Frames, Protein, Residue
 from lissom.structure.reading import read_models, short_name, split_name
 from lissom.structure.records import WATERS, Atom, Model, group_atoms
-
-_CHUNK_ATOMS = 500_000
-
-
-@contextmanager
-def _ascii_path(path: Path, writing: bool = False) -> Iterator[str]:
-    """MDTraj opens only ASCII paths, so any other goes by way of a copy."""
-    if str(path).isascii():
-        yield str(path)
-        return
-    with tempfile.TemporaryDirectory() as scratch:
-        stand_in = Path(scratch, f"frames{path.suffix}")
-        if not writing:
-            shutil.copyfile(path, stand_in)
-        yield str(stand_in)
-        if writing:
-            shutil.move(stand_in, path)
-
-
-def write_xtc(path: Path, chunks: Iterable[Frames]) -> None:
-    """Write frames as they come. A full disk can cut the file short silently: read it back."""
-    from mdtraj.formats import XTCTrajectoryFile
-
-    with _ascii_path(path, writing=True) as name, XTCTrajectoryFile(name, "w") as file:
-        count = 0
-        for frames in chunks:
-            steps = np.arange(count, count := count + len(frames), dtype=np.int32)
-            _write(file, frames / np.float32(10), time=steps.astype(np.float32), step=steps)
-
-
-def write_dcd(path: Path, chunks: Iterable[Frames]) -> None:
-    """As ``write_xtc``."""
-    from mdtraj.formats import DCDTrajectoryFile
-
-    with _ascii_path(path, writing=True) as name, DCDTrajectoryFile(name, "w") as file:
-        for frames in chunks:
-            _write(file, np.ascontiguousarray(frames))
-
-
-def _write(file: Any, frames: Frames, **more: Any) -> None:
-    try:
-        file.write(frames, **more)
-    except (RuntimeError, TypeError) as error:  # how MDTraj reports a write that failed
-        raise OSError("the frames were not written, so the disk may be full") from error
-
-
-def read_chunks(
-    path: Path, atom_count: int
-) -> Iterator[tuple[Frames, NDArray[np.floating] | None]]:
-    """All atoms of each chunk of frames, and their box vectors if they have any."""
-    import mdtraj
-
-    if not path.is_file():
-        raise LissomError(f"{path}: no such file; give the path of a trajectory")
-    topology = mdtraj.Topology()
-    residue = topology.add_residue("UNK", topology.add_chain())
-    for _ in range(atom_count):
-        topology.add_atom("X", mdtraj.element.carbon, residue)
-    try:
-        with _ascii_path(path) as name:
-            chunks = mdtraj.iterload(name, max(1, _CHUNK_ATOMS // atom_count), top=topology)
-            while (chunk := _next_chunk(chunks)) is not None:
-                boxes = chunk.unitcell_vectors
-                yield 10 * chunk.xyz, None if boxes is None else 10 * boxes
-    except (OSError, ValueError, RuntimeError, TypeError, ImportError) as error:
-        if "shape" in str(error) or "atoms" in str(error):
-            raise LissomError(
-                f"{path}: does not have the {atom_count} atoms of its topology; give the right one"
-            ) from error
-        raise LissomError(
-            f"{path}: is cut off or is no trajectory ({first_line(error)}); write it again"
-        ) from error
-
-
-def _next_chunk(chunks: Iterator[Any]) -> Any:
-    with warnings.catch_warnings(action="ignore"):
-        chunk, printed = next_quietly(chunks)
-    counts = re.search(r"claims (\d+) frames.*?actually\s+(\d+)", printed, re.DOTALL)
-    if counts and int(counts[1]) > int(counts[2]):  # the DCD reader only warns
-        raise ValueError(f"it holds {counts[2]} of its {counts[1]} frames")
-    return chunk
 
 
 class Trajectory(NamedTuple):
@@ -138,7 +50,7 @@ def read_trajectory(path: Path, top: Path | None = None) -> Trajectory:
 
     def models() -> Iterator[Frames]:
         frames = (_as_frame(find_protein(one, str(path))[0], protein) for one in read_models(path))
-        while some := list(islice(frames, max(1, _CHUNK_ATOMS // len(places)))):
+        while some := list(islice(frames, max(1, CHUNK_ATOMS // len(places)))):
             yield np.stack(some)
 
     def stored() -> Iterator[Frames]:
@@ -167,33 +79,6 @@ def from_mdtraj(trajectory: Any) -> Trajectory:
     protein, places = find_protein(model, "trajectory")
     frames = made_whole(protein, xyz[:, places], boxes)
     return _checked(protein, lambda: iter([frames]))
-
-
-def to_mdtraj(protein: Protein, frames: Frames) -> Any:
-    """An ``mdtraj.Trajectory``, with the protein's names, numbers and bonds."""
-    import mdtraj
-
-    protein = protein.trace if frames.shape[1] == len(protein) else protein
-    topology, atoms, names = mdtraj.Topology(), [], NAMES[protein.types]
-    for rows in protein.chains:
-        chain = topology.add_chain(protein.residues[rows[0]].chain or None)
-        for row in rows:
-            given = protein.residues[row]
-            residue = topology.add_residue(given.name, chain, given.number, given.segment)
-            for name in names[row, protein.present[row]].tolist():
-                atoms.append(
-                    topology.add_atom(name, mdtraj.element.get_by_symbol(name[0]), residue)
-                )
-    for _, run in groupby(protein.kept, lambda one: one.residue.chain):
-        chain = topology.add_chain((groups := list(run))[0].residue.chain or None)
-        for group in groups:
-            residue = topology.add_residue(group.residue.name, chain, group.residue.number)
-            for name, element in zip(group.names, group.elements, strict=True):
-                topology.add_atom(name, mdtraj.element.get_by_symbol(element), residue)
-    steps = np.flatnonzero(protein.links == BOND) + np.arange(2)[:, None]
-    for first, second in (steps if protein.offsets is None else bonds(protein)[0]).T:
-        topology.add_bond(atoms[first], atoms[second])
-    return mdtraj.Trajectory(frames / np.float32(10), topology)
 
 
 def _as_frame(model: Protein, first: Protein) -> Frames:

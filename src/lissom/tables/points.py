@@ -10,6 +10,7 @@ import numpy as np
 
 from lissom.settings.bridges import ARRAYS, TEXT
 from lissom.settings.errors import LissomError, first_line
+from lissom.settings.files import read_text
 from lissom.tables.text import parse_table
 
 
@@ -34,7 +35,7 @@ def load(path: Path) -> tuple[dict[str, np.ndarray], tuple[str, ...]]:
         raise LissomError(f"{path}: unknown format; give a .npz, .npy or .csv file")
     try:
         if suffix in TEXT:
-            values, names = parse_table(path.read_text("utf-8-sig", "replace"), path)
+            values, names = parse_table(read_text(path), path)
             return {"": values}, names
         stored = np.load(path)
         if isinstance(stored, np.ndarray):

@@ -2,15 +2,12 @@
 
 import copy
 from collections.abc import Sequence
-from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lissom.settings.bridges import (
-    ARRAYS,
     DRAWS,
     FRAMES,
-    TEXT,
     Curve,
     Process,
     Recipe,
@@ -18,18 +15,15 @@ from lissom.settings.bridges import (
     choose_process,
 )
 from lissom.settings.errors import LissomError, check_choice, check_count
-from lissom.settings.files import staged
 from lissom.settings.progress import progress_bar
 from lissom.settings.training import check_seed
+from lissom.tasks.point_results import check_draws, check_size, save
 
 if TYPE_CHECKING:
     import numpy as np
     from matplotlib.figure import Figure
 
     from lissom.networks.point_bridge import PointBridge
-
-_FIGURES = (".png", ".svg", ".pdf")
-_MOST_VALUES = 500_000_000
 
 
 def train(
@@ -146,7 +140,7 @@ def predict(
     Returns:
         Ends ``[n, rows, columns]``; with ``frames``, paths ``[n, frames, rows, columns]``.
     """
-    _check_draws(n, frames, seed, [out, save_paths], plot, overwrite)
+    check_draws(n, frames, seed, [out, save_paths], plot, overwrite)
     check_count("steps", steps, least=3)
 
     from lissom.tables.points import read_points
@@ -172,7 +166,7 @@ def predict(
             f"{model.settings.columns}; give points of that dimension"
         )
     kept = frames or (FRAMES if save_paths else None)
-    _check_size(n * (kept or 1) * rows * columns)
+    check_size(n * (kept or 1) * rows * columns)
     starts = points.in_order(names)
     with progress_bar("predicting", quiet) as show:
         drawn = draw(model, starts, n, kept, seed, steps, show)
@@ -181,7 +175,7 @@ def predict(
         shown = draw(
             model, starts[:: 1 + rows // 500], min(n, 1 + 150 // rows), FRAMES, seed, steps
         )
-    _save(drawn, shown, names or points.names, out, save_paths, plot)
+    save(drawn, shown, names or points.names, out, save_paths, plot)
     return drawn if frames else drawn[:, -1]
 
 
@@ -213,12 +207,12 @@ def path(
         (3, 50, 1, 2)
     """
     choice = choose_process(process, hurst, components, noise)
-    _check_draws(n, frames, seed, [out], plot, overwrite)
+    check_draws(n, frames, seed, [out], plot, overwrite)
 
     from lissom.tables.pairs import read_pairs
 
     table = read_pairs(x0, x1)
-    _check_size(n * frames * table.start.size)
+    check_size(n * frames * table.start.size)
 
     import numpy as np
     import torch
@@ -234,7 +228,7 @@ def path(
     states = pinned_states(reference, start, end, np.linspace(0, 1, frames), seeded_noise(seed))
     drawn = np.stack([state[..., 0].numpy() * unit + centre for state in states], 1)
     drawn[:, 0], drawn[:, -1] = table.start, table.end  # as they are already, but for rounding
-    _save(drawn, drawn, table.names, None, out, plot)
+    save(drawn, drawn, table.names, None, out, plot)
     return drawn
 
 
@@ -252,64 +246,3 @@ def plot_processes(hursts: Sequence[float] = (0.1, 0.3, 0.5, 0.7, 0.9), seed: in
     for hurst in hursts:
         choose_process(None, hurst, None, None)
     return bridges.plot_processes(hursts, seed)
-
-
-def _check_draws(
-    n: int,
-    frames: int | None,
-    seed: int,
-    tables: list[str | Path | None],
-    plot: str | Path | None,
-    overwrite: bool,
-) -> None:
-    check_count("n", n)
-    check_count("frames", frames, least=2)
-    check_seed(seed)
-    files = [(Path(file), ARRAYS + TEXT) for file in tables if file] + [
-        (Path(plot or ""), _FIGURES)
-    ] * bool(plot)
-    for file, suffixes in files:
-        if file.suffix.lower() not in suffixes:
-            raise LissomError(
-                f"{file}: cannot write this format; end the name in {', '.join(suffixes)}"
-            )
-        if file.is_dir() or (file.exists() and not overwrite):
-            raise LissomError(f"{file}: exists; add --overwrite, or write elsewhere")
-        if [other.resolve() for other, _ in files].count(file.resolve()) > 1:
-            raise LissomError(f"{file}: is named for two results; give each its own file")
-
-
-def _check_size(values: int) -> None:
-    if values > _MOST_VALUES:
-        raise LissomError(
-            f"the result would have {values:,} values, and the limit is {_MOST_VALUES:,}; "
-            "ask for fewer draws or frames"
-        )
-
-
-def _save(
-    drawn: "np.ndarray",
-    shown: "np.ndarray",
-    names: Sequence[str],
-    ends: str | Path | None,
-    paths: str | Path | None,
-    plot: str | Path | None,
-) -> None:
-    """Write all the files that were asked for, or none."""
-    from lissom.tables.points import write_points
-
-    with ExitStack() as stack:
-        if ends:
-            write_points(
-                stack.enter_context(staged(Path(ends))), drawn[:, -1], ["draw", "row"], names, "x1"
-            )
-        if paths:
-            write_points(
-                stack.enter_context(staged(Path(paths))),
-                drawn,
-                ["draw", "frame", "row"],
-                names,
-                "paths",
-            )
-        if plot:
-            plot_paths(shown, names).savefig(stack.enter_context(staged(Path(plot))), dpi=150)

@@ -1,6 +1,7 @@
 """An ensemble from one structure."""
 
 from collections.abc import Iterable
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -102,24 +103,9 @@ def sample(
         >>> lissom.sample(lissom.EXAMPLE, n=5).ca.shape
         (5, 76, 3)
     """
-    known = knowledge_from(locals())
-    settings = SampleSettings(
-        n,
-        seed,
-        preset,
-        rmsd,
-        sde,
-        delta,
-        beta,
-        solver,
-        steps,
-        hold,
-        move,
-        atoms,
-        free_energy,
-        probes,
-        known,
-    ).resolved()
+    options = {**locals(), "known": knowledge_from(locals())}
+    settings = SampleSettings(**{one.name: options[one.name] for one in fields(SampleSettings)})
+    settings = settings.resolved()
     part, outputs = Part(chains, model, assembly), Outputs.choose(format, report)
 
     from lissom.networks.atom_model import AtomModel

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 
 from lissom.atoms.ideal import measure_chis, plausible
-from lissom.atoms.packing import Library, backbone_angles, score_rotamers
 from lissom.atoms.ramachandran import allowed_map
+from lissom.atoms.rotamers import Library, backbone_angles, score_rotamers
 from lissom.atoms.skeleton import CIS, Skeleton, columns, dot, residue_axes, rows, to_local
 from lissom.geometry.links import Links, find_links
 from lissom.networks.atom_model import ROTAMERS, AtomModel, AtomModelSettings

@@ -15,8 +15,9 @@ from lissom.training.chains import Crops, Shards
 
 VALIDATION_BATCHES = 60
 PAPER_BATCH = 2
-_FOLLOWING = 3
-"""How many ever lower noise levels follow the first in each batch."""
+_FOLLOWING, _ROUGH = 3, 0.5
+"""How many ever lower noise levels follow the first in each batch, and the share of the batches in
+which they go on from the first stage."""
 
 
 class Cropped(Protocol):
@@ -53,7 +54,8 @@ class Denoising:
 
     def loss(self, model: Denoiser, rng: np.random.Generator, step: int) -> Tensor:
         crops, follows = self.train.crops(rng, step, self.chains), model.settings.follows
-        first, *later = self.errors(model, crops, rng, _FOLLOWING * follows, rng.random() < 0.5)
+        rough = follows and rng.random() < _ROUGH
+        first, *later = self.errors(model, crops, rng, _FOLLOWING * follows, rough)
         return first[-1] + 0.25 * sum(first[:-1]) + 0.5 * sum(errors[-1] for errors in later)
 
     def validate(self, model: Denoiser) -> float:
@@ -89,12 +91,13 @@ class Denoising:
                 sigma, share = share * sigma, share[:, None, None]
                 white = share * white + (1 - share**2).sqrt() * noise()
             noisy, before = clean + sigma[:, None, None] * white, calls[-1][-1] if call else None
-            calls.append(model.estimates(noisy, sigma, types, layout, before, rough and following > 0))
+            calls.append(model.estimates(noisy, sigma, types, layout, before, rough))
         return [[((one.x - clean) / one.error).square().mean() for one in call] for call in calls]
 
     def _levels(self, model: Denoiser, count: int, rng: np.random.Generator) -> np.ndarray:
         if self.latest is not None:
             times = torch.tensor(rng.uniform(0, self.latest, count))
             return VarianceExploding(model.settings.scale).sigma(times).numpy()
-        usual, any_level = rng.normal(0.6, 1.2, count), rng.uniform(*np.log(NOISE_RANGE), count)
+        low, high = np.log(NOISE_RANGE)
+        usual, any_level = rng.normal(0.6, 1.2, count), rng.uniform(low, high, count)
         return np.exp(np.where(rng.random(count) < 0.1, any_level, usual)).clip(*NOISE_RANGE)
