@@ -101,3 +101,9 @@ def test_newer_and_damaged_folders_are_refused(tmp_path, ensemble):
     (run / "run.json").write_text('{"format_version": 3}')
     with pytest.raises(lissom.LissomError, match="newer"):
         lissom.Ensemble.load(run)
+
+
+def test_the_folder_above_a_run_is_told_from_one(ensemble, tmp_path):
+    ensemble.save(tmp_path / "ubiquitin", report=False)
+    with pytest.raises(lissom.LissomError, match=r"holds run folders; .* such as .*ubiquitin"):
+        lissom.Ensemble.load(tmp_path)

@@ -10,6 +10,7 @@ import lissom
 from lissom.structure.membranes import has_belt
 from lissom.structure.protein import Residue
 from lissom.structure.writing import write_topology
+from lissom.tasks.frames import open_frames
 
 MAKERS = {
     "native": lambda one, **known: lissom.sample(one, 8, **known),
@@ -62,6 +63,19 @@ def test_groups_are_written_only_with_all_atoms_and_may_be_dropped(complexed):
     ]
     assert sizes == [603, 602, 76]
     assert lissom.cluster(lissom.sample(complexed, 3), 1)[0].protein.kept[0].elements == ("Zn",)
+
+
+def test_a_folder_of_clusters_opens_with_its_groups_and_without_deleted_files(complexed, tmp_path):
+    found = lissom.cluster(lissom.sample(complexed, 12, keep="LIG"), 11, out=tmp_path)
+    found.pop(1).file.unlink()
+    given = open_frames(found[0].file.parent, None)
+    assert [one.residue.name for one in given.protein.kept] == ["ZN", "LIG"]
+    assert next(given.chunks()) == pytest.approx(
+        np.stack([one.protein.xyz for one in found]), abs=1e-3
+    )
+    write_pdb(found[3].file, atoms())
+    with pytest.raises(lissom.LissomError, match=r"cluster_5\.pdb: has other atoms"):
+        lissom.evaluate(found[0].file.parent)
 
 
 def test_md_takes_a_metal_and_refuses_a_ligand_by_name(complexed, tmp_path):

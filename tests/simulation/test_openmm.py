@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 import openmm
 import pytest
+import torch
 from openmm import app, unit
 
 import lissom
+from lissom.geometry.superposition import rmsd
 from lissom.simulation import dynamics, systems
 from lissom.simulation.relaxing import Relaxer
 from lissom.simulation.topology import HeavyModel, without_end_phosphates
@@ -131,16 +133,29 @@ def test_runs_resume_extend_and_go_into_evaluate(hairpin, tmp_path, monkeypatch)
 
 
 def test_a_system_that_fails_does_not_lose_the_others(hairpin, tmp_path, monkeypatch):
-    def prepare(self, frame, show):
+    def prepare(self, *arguments):
         if self.folder.name == "system_001":
             raise openmm.OpenMMException("Particle coordinate is NaN")
-        real(self, frame, show)
+        real(self, *arguments)
 
     real = dynamics.Dynamics.prepare
     monkeypatch.setattr(dynamics.Dynamics, "prepare", prepare)
     with pytest.raises(lissom.SomeFailed, match="1 of 2 systems") as caught:
         lissom.md(hairpin, tmp_path, 2, time=0, **QUICK)
     assert caught.value.result.table["system"].tolist() == [2]
+
+
+def test_each_cluster_starts_the_system_of_its_number(hairpin, command, tmp_path, monkeypatch):
+    monkeypatch.setattr(dynamics, "_LONG", 0)
+    found = lissom.cluster(hairpin, 3, out=tmp_path)
+    quick = (f"--{name}={value}" for name, value in QUICK.items())
+    status, printed, notes = command(
+        "md", found[0].file.parent, "-k", 2, "--time", 0, *quick, "-o", tmp_path
+    )
+    assert status == 0 and notes.count("0.04 ps will take roughly 0 minutes") == 2
+    starts = torch.tensor(np.stack([one.protein.xyz for one in found]))
+    ends = torch.tensor(lissom.Ensemble.load(printed.strip()).xyz)
+    assert [int(rmsd(starts, end).argmin()) for end in ends] == [0, 1]
 
 
 def test_without_openmm_the_message_gives_the_install_command(tmp_path):

@@ -46,7 +46,9 @@ WhichAtoms = Annotated[
     typer.Option(help="Which heavy atoms. Default: what the input has.", rich_help_panel=PART),
 ]
 BuiltAtoms = Annotated[sampling.BuiltAtoms, typer.Option(help="Which heavy atoms.")]
-Frames = Annotated[Path, typer.Argument(help="A run folder, a trajectory, or a structure file.")]
+Frames = Annotated[
+    Path, typer.Argument(help="A folder of a run or of clusters, a trajectory, or a structure.")
+]
 Top = Annotated[
     Path | None, typer.Option(help="The topology (PDB, mmCIF or GRO) of a trajectory file.")
 ]

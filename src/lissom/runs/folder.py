@@ -127,6 +127,10 @@ def is_done(folder: Path, identity: str, this_version: bool) -> bool:
 
 def read(folder: Path) -> tuple[Protein, dict[Path, Table], dict[str, Any]]:
     """All of a run folder but its frames: the protein, each trajectory's table, and the record."""
+    if not (folder / "run.json").exists() and (
+        inner := min(folder.glob("*/run.json"), default=None)
+    ):
+        raise LissomError(f"{folder}: holds run folders; give one of them, such as {inner.parent}")
     try:
         record = json.loads((folder / "run.json").read_text(encoding="utf-8"))
         if record.pop("format_version") > FORMAT_VERSION:

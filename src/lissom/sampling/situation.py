@@ -18,21 +18,30 @@ from lissom.structure.membranes import half_thickness
 from lissom.structure.protein import Protein
 from lissom.structure.selecting import select_residues
 
-_SITE_REACH, _POCKET_NEIGHBOURS = 5.0, 5
+_SITE_REACH = 5.0
+"""The site of a ligand is the residues within this of it, in angstrom."""
+_POCKET_NEIGHBOURS = 5
 _BRIDGE = {True: 20.0, False: 3.0}
 """The stiffness that a metal, or another group, adds between its residues, in kT per square A."""
-_CHANCE, _RIGID, _ADRIFT, _SITE_SPRINGS, _SITE_SCALE = 0.003, 3.0, 0.05, 0.1, 1.3
+_CHANCE, _RIGID, _SITE_SPRINGS = 0.003, 3.0, 0.1
+"""Factors on a spring: of a contact that may be chance, in a rigid domain, on a site's loop."""
+_ADRIFT = 0.05
+"""The factor on the tethers of a protein of rigid domains."""
+_SITE_SCALE = 1.3
+"""The factor on the motion of a site's loops."""
 
 
 class Situation:
-    """Attributes:
-    protein: The input, with the groups that are kept.
-    holders: For each rigid body of those, the rows that hold it.
-    pocket: ``[2, pairs]`` of such rows, whose distances the body keeps.
-    coordinated: Whether each of those pairs shares a metal or a bond to the body.
-    site, spanning: Rows; None without a site, or without a membrane.
-    coil: ``[n]``, true where the structure is a predictor's guess.
-    domains: ``[n]`` labels of rigid domains, -1 outside them; None if there are none.
+    """What is ``known`` of ``protein``, by residue.
+
+    Attributes:
+        protein: The input, with the groups that are kept.
+        holders: For each rigid body of those, the rows that hold it.
+        pocket: ``[2, pairs]`` of such rows, whose distances the body keeps.
+        coordinated: Whether each of those pairs shares a metal or a bond to the body.
+        site, spanning: Rows; None without a site, or without a membrane.
+        coil: ``[n]``, true where the structure is a predictor's guess.
+        domains: ``[n]`` labels of rigid domains, -1 outside them; None if there are none.
     """
 
     def __init__(self, protein: Protein, known: Knowledge, held: NDArray[np.bool_]) -> None:
@@ -73,25 +82,20 @@ class Situation:
         def tensor(values: np.ndarray) -> torch.Tensor:
             return torch.as_tensor(values, device=x.device)
 
-        stiffness = torch.where(
-            tensor(self.coil)[ends].any(0) & distant, _CHANCE * stiffness, stiffness
-        )
+        def on_contacts(residues: np.ndarray, factor: float) -> torch.Tensor:
+            return torch.where(tensor(residues)[ends].any(0) & distant, factor, 1)
+
+        stiffness = stiffness * on_contacts(self.coil, _CHANCE)
         if self.site is not None:
-            loops = np.isin(np.arange(len(x)), self.site) & (
-                np.array(list(secondary_structure(self.protein.ca, self.protein.links))) == "-"
-            )
-            stiffness = torch.where(
-                tensor(loops)[ends].any(0) & distant, _SITE_SPRINGS * stiffness, stiffness
-            )
-            scale *= (
-                1
-                + (_SITE_SCALE - 1) * tensor(np.convolve(loops, [0.25, 0.5, 0.25], "same")).float()
-            )
+            shapes = np.array(list(secondary_structure(self.protein.ca, self.protein.links)))
+            loops = np.isin(np.arange(len(x)), self.site) & (shapes == "-")
+            stiffness = stiffness * on_contacts(loops, _SITE_SPRINGS)
+            blurred = tensor(np.convolve(loops, [0.25, 0.5, 0.25], "same")).float()
+            scale *= 1 + (_SITE_SCALE - 1) * blurred
         if self.domains is not None:
             first, second = tensor(self.domains)[ends]
-            stiffness = stiffness * torch.where(
-                first == second, torch.where(first < 0, 1, _RIGID), torch.where(distant, _CHANCE, 1)
-            )
+            within, between = torch.where(first < 0, 1, _RIGID), torch.where(distant, _CHANCE, 1)
+            stiffness = stiffness * torch.where(first == second, within, between)
             tether, scale = _ADRIFT * tether, scale.median().expand_as(scale).clone()
         for rows in map(tensor, self.holders):  # unequal scales would deform what should be rigid
             scale[rows] = scale[rows].mean()

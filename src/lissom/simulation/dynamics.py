@@ -1,6 +1,7 @@
 """One simulation in one folder: prepared whole or not at all, and run in resumable parts."""
 
 import time
+import timeit
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from openmm import app, unit
 
 from lissom.settings.dynamics import STEP, MdSettings
 from lissom.settings.files import staged
+from lissom.settings.progress import log
 from lissom.simulation import systems
 from lissom.simulation.topology import HeavyModel
 from lissom.structure.frame_files import read_chunks, write_xtc
@@ -19,7 +21,12 @@ from lissom.structure.trajectories import made_whole
 
 _SAVE_EVERY, _BURST = 60.0, 25
 """Seconds between two restart points, and steps between two looks at the progress."""
-_RESTRAINT, _WARMING = 5.0, (0.1, 0.4, 0.7)
+_LONG = 5.0
+"""A system that will take more minutes than this says so."""
+_RESTRAINT = 5.0
+"""Ties the protein while it warms up, in kcal/mol per square angstrom."""
+_WARMING = (0.1, 0.4, 0.7)
+"""The lengths of the first steps, as shares of the usual one."""
 Show = Callable[[float], None]
 
 
@@ -33,8 +40,11 @@ class Dynamics:
         self._platform, self._number = systems.choose_platform(device), number
         self._every = max(1, round(settings.interval / STEP))
 
-    def prepare(self, frame: Frames, show: Show) -> None:
-        """Add hydrogens and solvent, minimise and equilibrate, unless that has been done."""
+    def prepare(self, frame: Frames, picoseconds: float, show: Show) -> None:
+        """Add hydrogens and solvent, minimise and equilibrate, unless that has been done.
+
+        If that and a run of ``picoseconds`` will take long, first say how long.
+        """
         if (self.folder / "state.xml").exists():
             return
         with systems.seeded(self._seed(0)):
@@ -45,7 +55,9 @@ class Dynamics:
                 systems.solvate(modeller, self._settings.salt)
         system = self._system(modeller.topology)
         places = systems.places_of(self._model, modeller.topology)
-        state = self._equilibrated(system, systems.coordinates(modeller), places, show)
+        x = systems.coordinates(modeller)
+        self._forecast(system, x, self._settings.equilibration + picoseconds)
+        state = self._equilibrated(system, x, places, show)
         with staged(self.folder) as scratch:
             scratch.mkdir()
             context = self._context(system, 0)
@@ -118,6 +130,18 @@ class Dynamics:
         else:
             system.addForce(openmm.MonteCarloBarostat(1 * unit.bar, settings.temperature))
         return system
+
+    def _forecast(self, system: Any, x: np.ndarray, picoseconds: float) -> None:
+        """A step costs about as much as its forces, which can be timed before any minimising."""
+        (context := self._context(system, 0)).setPositions(x)
+        step = min(timeit.repeat(lambda: context.getState(getForces=True), number=1, repeat=3))
+        if (minutes := step * picoseconds / STEP / 60) > _LONG:
+            log.info(
+                "%s: %d atoms; on OpenMM's %s platform its %g ps will take roughly %s. "
+                "--time 0 --equilibration 0 only builds it",
+                *(self.folder, len(x), self._platform[0].getName(), picoseconds),
+                f"{minutes:.0f} minutes" if minutes < 120 else f"{minutes / 60:.0f} hours",
+            )
 
     def _equilibrated(self, system: Any, x: np.ndarray, places: np.ndarray, show: Show) -> Any:
         """Minimise; warm up at constant volume, with the protein tied; then let go, at 1 bar."""

@@ -42,14 +42,15 @@ def as_plddt(
 
 def coil(confidence: np.ndarray | None, links: Links) -> NDArray[np.bool_]:
     """The long enough stretches in which the mean pLDDT of each three residues is low."""
+    found = np.zeros(len(links) + 1, bool)
+    if confidence is None:
+        return found
+
     from scipy.ndimage import binary_opening, uniform_filter1d
 
-    found = np.zeros(len(links) + 1, bool)
-    for rows in segments(links) if confidence is not None else ():
-        assert confidence is not None
-        found[rows] = binary_opening(
-            uniform_filter1d(confidence[rows], 3) < UNSURE, np.ones(SHORTEST_COIL)
-        )
+    for rows in segments(links):
+        unsure = uniform_filter1d(confidence[rows], 3) < UNSURE
+        found[rows] = binary_opening(unsure, np.ones(SHORTEST_COIL))
     return found
 
 

@@ -86,13 +86,12 @@ def find_slots(
 def as_group(record: Record) -> Group | None:
     """None if it has only hydrogens."""
     atoms = [(atom, _element(atom, record)) for atom in record.atoms.values()]
-    if not (
-        heavy := [
-            (a.name, element, a.xyz)
-            for a, element in atoms
-            if element not in "HD" and math.isfinite(sum(a.xyz))
-        ]
-    ):
+    heavy = [
+        (atom.name, element, atom.xyz)
+        for atom, element in atoms
+        if element not in ("", "H", "D") and math.isfinite(sum(atom.xyz))
+    ]
+    if not heavy:
         return None
     names, elements, xyz = zip(*heavy, strict=True)
     return Group(record.residue, names, elements, np.array(xyz, np.float32))

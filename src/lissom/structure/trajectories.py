@@ -1,6 +1,6 @@
 """A protein's frames, from files or from MDTraj: checked, made whole, and a chunk at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -15,7 +15,7 @@ from lissom.settings.errors import LissomError
 from lissom.structure.finding import find_protein
 from lissom.structure.frame_files import CHUNK_ATOMS, read_chunks
 from lissom.structure.protein import Frames, Protein, Residue
-from lissom.structure.reading import read_models, short_name, split_name
+from lissom.structure.reading import read, read_models, short_name, split_name
 from lissom.structure.records import WATERS, Atom, Model, group_atoms
 
 
@@ -30,6 +30,8 @@ class Trajectory(NamedTuple):
     """These two are a run's."""
     sampled: bool = False
     """Whether ``protein`` is in the pose that they were made from. Else it is in the first's."""
+    chosen: bool = False
+    """Whether they are representatives, the most typical first."""
 
     def count_frames(self) -> int:
         """This reads them all."""
@@ -58,6 +60,19 @@ def read_trajectory(path: Path, top: Path | None = None) -> Trajectory:
             yield made_whole(protein, xyz[:, places], boxes)
 
     return _checked(replace(protein, source=str(path)), models if own else stored)
+
+
+def read_representatives(files: Sequence[Path], source: Path) -> Trajectory:
+    """From a file for each frame, with all the groups in them."""
+    first, *others = (replace(one, kept=one.others, others=()) for one in map(read, files))
+    for one in others:
+        if (one.residues, one.xyz.shape) != (first.residues, first.xyz.shape):
+            raise LissomError(
+                f"{one.source}: has other atoms than {first.source}; give each file by itself"
+            )
+    frames = np.stack([one.xyz for one in (first, *others)])
+    protein = replace(first, source=str(source))
+    return Trajectory(protein, lambda: iter([frames]), source.resolve().name, chosen=True)
 
 
 def from_mdtraj(trajectory: Any) -> Trajectory:

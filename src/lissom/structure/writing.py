@@ -31,10 +31,18 @@ def write_topology(protein: Protein, folder: Path) -> Path:
 
 def write_structure(protein: Protein, stem: Path, bfactors: Iterable[float] | None = None) -> Path:
     """Write the protein's own pose, with a B-factor for each residue, and return the path."""
-    cif = not fits_pdb(protein)
-    path = stem.with_name(stem.name + (".cif" if cif else ".pdb"))
-    path.write_text(next(model_texts(protein, [protein.xyz], bfactors, cif)), encoding="utf-8")
-    return path
+    return write_poses(protein, {stem: protein.xyz}, bfactors)[0]
+
+
+def write_poses(
+    protein: Protein, poses: dict[Path, NDArray[np.float32]], bfactors: Iterable[float] | None
+) -> list[Path]:
+    """The same for several of its frames, each under its own stem and all in one format."""
+    cif = not fits_pdb(protein, np.stack(list(poses.values())))
+    paths = [stem.with_name(stem.name + (".cif" if cif else ".pdb")) for stem in poses]
+    for path, text in zip(paths, model_texts(protein, poses.values(), bfactors, cif), strict=True):
+        path.write_text(text, encoding="utf-8")
+    return paths
 
 
 def model_texts(

@@ -7,14 +7,17 @@ from lissom.settings.errors import LissomError, check_count
 from lissom.settings.files import check_free, staged
 from lissom.settings.progress import log
 from lissom.settings.training import check_seed
-from lissom.tasks.frames import open_frames, pick_frames
+from lissom.tasks.frames import CLUSTER_FILE, open_frames, pick_frames
 from lissom.tasks.rebuild import with_all_atoms
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from lissom.structure.protein import Protein
+    from lissom.structure.trajectories import Trajectory
 
 CLUSTERS, _MOST = 5, 999
-_OURS = r"clusters\.csv|members\.csv|(flexibility|cluster_\d+)\.(pdb|cif)"
+_OURS = rf"clusters\.csv|members\.csv|flexibility\.(pdb|cif)|{CLUSTER_FILE}"
 
 
 class Representative(NamedTuple):
@@ -61,10 +64,7 @@ def cluster(
     import numpy as np
 
     from lissom.metrics.clusters import cluster_frames
-    from lissom.metrics.summary import Survey
     from lissom.structure.selecting import select_residues
-    from lissom.structure.writing import write_structure
-    from lissom.tables.rows import write_rows
 
     rows = (
         np.flatnonzero(select_residues(given.protein, select))
@@ -76,27 +76,34 @@ def cluster(
     centres, members = cluster_frames(given, k, rows, seed)
     chosen = with_all_atoms(pick_frames(given, centres.tolist()))
     shares = np.bincount(members) / len(members)
-    poses = (chosen.protein.at(frame) for chunk in chosen.chunks() for frame in chunk)
-    found = [
-        Representative(*one) for one in zip(centres.tolist(), shares.tolist(), poses, strict=True)
-    ]
+    poses = [chosen.protein.at(frame) for chunk in chosen.chunks() for frame in chunk]
+    found = list(map(Representative, centres.tolist(), shares.tolist(), poses))
     if len(found) < k:
         log.info("%s: only %d of its frames differ", given.name, len(found))
-    if out is None:
-        return found
-    flexibility = Survey(given, seed).rmsf.tolist()
+    return found if out is None else _write(folder, given, found, members, seed)
+
+
+def _write(
+    folder: Path, given: "Trajectory", found: list[Representative], members: "np.ndarray", seed: int
+) -> list[Representative]:
+    """Write the folder, and give each representative its file."""
+    from lissom.metrics.summary import Survey
+    from lissom.structure.writing import write_poses, write_structure
+    from lissom.tables.rows import write_rows
+
+    flexibility, numbers = Survey(given, seed).rmsf.tolist(), range(1, len(found) + 1)
     with staged(folder, _OURS) as scratch:
         scratch.mkdir()
         write_structure(given.protein, scratch / "flexibility", flexibility)
-        for place, one in enumerate(found):
-            file = write_structure(one.protein, scratch / f"cluster_{place + 1}", flexibility)
-            found[place] = one._replace(file=folder / file.name)
-        lines = (
-            (n, one.file and one.file.name, one.frame, round(one.share_of_samples, 4))
-            for n, one in enumerate(found, 1)
+        poses = {scratch / f"cluster_{k}": found[k - 1].protein.xyz for k in numbers}
+        names = [file.name for file in write_poses(found[0].protein, poses, flexibility)]
+        frames, shares = (
+            [one.frame for one in found],
+            [round(one.share_of_samples, 4) for one in found],
         )
+        header = ["cluster", "file", "frame", "share_of_samples"]
         write_rows(
-            scratch / "clusters.csv", ["cluster", "file", "frame", "share_of_samples"], lines
+            scratch / "clusters.csv", header, zip(numbers, names, frames, shares, strict=True)
         )
         write_rows(scratch / "members.csv", ["frame", "cluster"], enumerate((members + 1).tolist()))
-    return found
+    return [one._replace(file=folder / name) for one, name in zip(found, names, strict=True)]

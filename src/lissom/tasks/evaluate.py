@@ -27,8 +27,8 @@ def evaluate(
     """Validity, diversity, flexibility and contacts; with a reference, fidelity too.
 
     Args:
-        ensemble: An ``Ensemble``, an ``mdtraj.Trajectory``, a run folder, a structure file of
-            models, or a trajectory file.
+        ensemble: An ``Ensemble``, an ``mdtraj.Trajectory``, a run folder, a folder of
+            clusters, a structure file of models, or a trajectory file.
         reference: Another of these. Its residues are matched to the ensemble's by sequence.
         states: Known states, such as apo and holo, as proteins or files: adds TM_ens.
         frame_weights: One for each frame of the ensemble, or a table such as ``reweight`` writes.

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from lissom.settings.errors import LissomError, check_count
 from lissom.settings.outputs import Formats, Outputs
@@ -60,14 +60,8 @@ def generate(
     )
     if strange := sorted(set(letters) - set(ALPHABET)):
         raise LissomError(f"the sequence has {strange[0]!r}; give the 20 one-letter codes, or X")
-    options: dict[str, Any] = {
-        "sde": sde,
-        "beta": beta,
-        "solver": solver,
-        "steps": steps,
-        "atoms": atoms,
-    }
-    settings = replace(SampleSettings(n, seed, **options).resolved(), preset=None, delta=None)
+    settings = SampleSettings(n, seed, sde=sde, beta=beta, solver=solver, steps=steps, atoms=atoms)
+    settings = replace(settings.resolved(), preset=None, delta=None)
     letters = letters or "X" * (length or 0)
     outputs = Outputs.choose(format, report)
     folder = free_folder(out, f"generated_{len(letters)}", overwrite)

@@ -48,7 +48,8 @@ def md(
     finish, and ``SomeFailed`` is raised.
 
     Args:
-        frames: As for ``rebuild``, which first builds any missing atoms.
+        frames: As for ``rebuild``, which first builds any missing atoms. From a folder of
+            clusters, the first ``k`` are taken.
         out: The result goes in ``out/<name>_md``, with a folder for each system.
         k: How many systems; fewer if there are fewer frames.
         top: The topology of a trajectory file.
@@ -72,7 +73,6 @@ def md(
     settings = MdSettings(k, temperature, solvent, ph, salt, equilibration, interval, seed)
     check_range("time", time, 0, 1e9, "ps")
 
-    from lissom.metrics.clusters import cluster_frames
     from lissom.runs.folder import OURS
     from lissom.runs.simulations import claim, system_folder
     from lissom.sampling.replay import Replay
@@ -81,10 +81,10 @@ def md(
 
     given = open_frames(frames, top)
     settings = replace(settings, membrane=_in_membrane(given, membrane))
-    chosen = cluster_frames(given, k, given.record.get("site"), seed).centres.tolist()
+    chosen = _starts(given, k, seed)
     picked = pick_frames(given, chosen)
     digest = hashlib.sha256(next(picked.chunks()).tobytes() + repr(given.protein.residues).encode())
-    if not given.record and given.count_frames() == 1:
+    if not (given.record or given.chosen) and given.count_frames() == 1:
         picked = _with_metals(picked)
     starts, folder = without_end_phosphates(with_all_atoms(picked)), Path(out, f"{given.name}_md")
     model = HeavyModel(starts.protein)
@@ -117,6 +117,15 @@ def md(
     return result
 
 
+def _starts(given: "Trajectory", k: int, seed: int) -> list[int]:
+    """The first of some representatives, or else the centres of clusters."""
+    from lissom.metrics.clusters import cluster_frames
+
+    if given.chosen:
+        return list(range(min(k, given.count_frames())))
+    return cluster_frames(given, k, given.record.get("site"), seed).centres.tolist()
+
+
 def _in_membrane(given: "Trajectory", membrane: bool | None) -> bool:
     from lissom.structure.membranes import half_thickness, has_belt
 
@@ -146,7 +155,7 @@ def _run(run: "Dynamics", frame: Any, time: float, quiet: bool) -> str | None:
 
     try:
         with progress_bar(f"{run.folder.name}: equilibrating", quiet) as show:
-            run.prepare(frame, show)
+            run.prepare(frame, time, show)
         with progress_bar(f"{run.folder.name}: running", quiet) as show:
             run.run(time, show)
     except OpenMMException as error:

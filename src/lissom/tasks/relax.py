@@ -88,8 +88,7 @@ def relax(
     if failed := np.flatnonzero(result.table["failed"]).tolist():
         raise SomeFailed(
             f"{given.name}: {len(failed)} of {len(result)} frames could not be relaxed, first "
-            "frame "
-            f"{failed[0]}; they are marked as failed, and the rest are done",
+            f"frame {failed[0]}; they are marked as failed, and the rest are done",
             result,
         )
     return result

@@ -116,9 +116,8 @@ def keep_frames(
         for held, part in zip(frames, parts, strict=True)
     )
     first.paths = others
-    if coil := first.record.get("coil", 0) * (
-        first.record["settings"].get("preset") in ("native", "broad")
-    ):
+    elastic = first.record["settings"].get("preset") in ("native", "broad")
+    if elastic and (coil := first.record.get("coil")):
         log.info("%s: has pLDDT; its %d unsure residues are sampled as coil", protein.source, coil)
     if unmet := parts[0].unmet:
         log.warning(
