@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from lissom.geometry.elastic import rigid_basis, without
+from lissom.geometry.elastic import Springs, rigid_basis, without
 from lissom.geometry.links import find_links
 from lissom.networks.flexibility import SOURCES, Flexibility, FlexibilitySettings, Motion
 from lissom.networks.layout import Layout
@@ -24,8 +24,13 @@ _BATCH, _VALIDATED = 4, 30
 
 
 def covariance(motion: Motion, rows: Tensor) -> Tensor:
-    """The covariance ``[3m, 3m]`` of the residues in ``rows``, with gradients."""
-    x, hessian = motion.springs.x, motion.springs.hessian()
+    """The covariance ``[3m, 3m]`` of the residues in ``rows``, with gradients.
+
+    It is in float64, since the rounding of a stiff spring in float32 can outweigh a tether.
+    """
+    x, ends, stiffness, tether = motion.springs
+    x = x.double()
+    hessian = Springs(x, ends, stiffness.double(), tether.double()).hessian()
     columns = (3 * rows[:, None] + torch.arange(3, device=x.device)).flatten()
     loads = torch.nn.functional.one_hot(columns, x.numel()).T.to(x)
     loads = without(rigid_basis(x), loads)
@@ -87,10 +92,10 @@ class MotionLikelihood:
         if example.rmsf is not None:
             return _profile_error(predicted, x.new_tensor(example.rmsf)[rows])
 
-        frames = x.new_tensor(example.frames) / 100
+        frames = spread.new_tensor(example.frames) / 100
         moves = frames - frames.mean(0)
         rmsf = moves.square().sum(-1).mean(0).sqrt()
-        loss = _shape_error(spread, moves[:, rows].flatten(1), x[rows])
+        loss = _shape_error(spread, moves[:, rows].flatten(1), x[rows].double())
         loss = loss + (0.3 if len(frames) == 2 else 1) * _profile_error(
             predicted, rmsf[rows] + 0.05
         )
