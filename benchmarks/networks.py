@@ -3,17 +3,20 @@
     python benchmarks/networks.py DATA/chains MINUTES
 
 Both use the default optimiser, and the paper's network has its batch of two chains. All are scored
-on the same validation batches, and sample ubiquitin at the paper's setting.
+on the same validation batches, and sample ubiquitin at the paper's setting. The paper's network has
+no stage that follows, so the fast one is without its own.
 """
 
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import torch
 
 import lissom
+from lissom.networks.denoiser import Denoiser
 from lissom.networks.model_file import save_model
 from lissom.settings.training import Schedule
 from lissom.training.chains import Shards
@@ -30,7 +33,8 @@ def main(folder, minutes):
         chains = PAPER_BATCH if recipe == "paper" else None
         objective = Denoising(shards, shards.validation, cpu, "", batches=1, chains=chains)
         schedule = Schedule(minutes=share * float(minutes), checks=1)
-        trainer = Trainer(untrained(shards, recipe, 0), objective, schedule)
+        settings = replace(untrained(shards, recipe, 0).settings, follows=False)
+        trainer = Trainer(Denoiser.seeded(settings, 0), objective, schedule)
         model = trainer.run()
         with tempfile.TemporaryDirectory() as scratch, torch.no_grad():
             save_model(model, file := Path(scratch, "model.safetensors"), {})

@@ -65,6 +65,17 @@ def test_soft_motions_converge_too_where_springs_are_as_uneven_as_learned_ones(u
     assert (found.flatten(0, 1) - exact).norm() < 0.03 * exact.norm()
 
 
+def test_loads_that_repeat_vanish_or_differ_in_size_are_each_solved(ubiquitin):
+    springs = network(lattice(ubiquitin, (3, 3, 1)))
+    one, two = torch.randn(2, springs.x.numel(), 1)
+    loads = torch.cat([one, one, 0 * one, 1e6 * two, 1e-6 * (one - two), one + 1e-3 * two], 1)
+    loads = torch.cat([loads, torch.randn(len(loads), 35)], 1)
+    exact = torch.linalg.solve(springs.hessian().double(), loads.double())
+    body = ElasticBody(springs, torch.zeros(len(springs.x), dtype=torch.bool))
+    found = body.respond(loads.unflatten(0, (-1, 3))).flatten(0, 1)
+    assert ((found - exact).norm(dim=0) <= 0.01 * exact.norm(dim=0)).all()
+
+
 def test_thermal_draws_have_the_inverse_hessian_as_covariance(ubiquitin):
     springs = network(ubiquitin.take(torch.arange(15).numpy()), tether=0.5)
     draws = ElasticBody(springs, torch.zeros(15, dtype=torch.bool)).thermal(

@@ -43,6 +43,40 @@ def test_rotating_and_moving_the_input_does_the_same_to_the_output(model, ubiqui
     )
 
 
+def followed(model, protein, noisy_at):
+    """The estimates down these ``(sigma, x)``, each going on from the last."""
+    found = [None]
+    for sigma, x in noisy_at:
+        inputs = x, x.new_full((len(x),), sigma), torch.tensor(protein.types), Layout(protein.links)
+        found += model.estimates(*inputs, found[-1], rough=True)
+    return [one.x for one in found[1:]]
+
+
+def cooling(protein, levels, count):
+    """One Brownian path of noise, seen at falling ``levels``."""
+    x, variance, path = torch.tensor(protein.ca).double(), 0, []
+    for sigma in reversed(levels):
+        clean, further = noisy(protein, (sigma**2 - variance) ** 0.5, count)
+        x, variance = x + further - clean, sigma**2
+        path.insert(0, (sigma, x))
+    return path
+
+
+def test_following_turns_with_its_input(model, ubiquitin):
+    path, turn = cooling(ubiquitin, (1.0, 0.5, 0.25), 2), rotation(1)
+    turned = followed(model, ubiquitin, [(sigma, x @ turn + 30) for sigma, x in path])[-1]
+    assert torch.allclose(turned, followed(model, ubiquitin, path)[-1] @ turn + 30, atol=1e-6)
+
+
+def test_following_beats_a_first_stage_of_the_same_cost(model, ubiquitin):
+    path, clean = cooling(ubiquitin, (2.6, 1.5, 0.85), 12), torch.tensor(ubiquitin.ca)
+    warm, cold = (
+        (followed(model, ubiquitin, steps)[-1] - clean).square().mean()
+        for steps in (path, path[-1:])
+    )
+    assert warm < 0.92 * cold
+
+
 def test_a_mirror_image_is_not_taken_for_a_protein(model, ubiquitin):
     clean, x = noisy(ubiquitin)
     right = denoise(model, ubiquitin, x) - clean

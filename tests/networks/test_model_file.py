@@ -36,7 +36,7 @@ def test_wrong_damaged_and_newer_files_are_refused(tmp_path, small, monkeypatch)
     with pytest.raises(LissomError, match="cannot be read"):
         load_model(Denoiser, path)
     with monkeypatch.context() as patch:
-        patch.setattr(model_file, "FORMAT_VERSION", 2)
+        patch.setattr(model_file, "FORMAT_VERSION", model_file.FORMAT_VERSION + 1)
         save_model(small, path, {})
     with pytest.raises(LissomError, match="newer"):
         load_model(Denoiser, path)

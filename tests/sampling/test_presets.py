@@ -65,6 +65,13 @@ def test_few_steps_agree_with_the_papers_many(ubiquitin):
     assert mean_rmsd(few, ubiquitin.ca) == pytest.approx(mean_rmsd(many, ubiquitin.ca), rel=0.1)
 
 
+def test_calls_follow_each_other_unless_steps_are_given(ubiquitin):
+    runs = [lissom.sample(ubiquitin, 80, preset="sens", steps=steps) for steps in (None, 8)]
+    assert [run.record["settings"]["following"] for run in runs] == [True, False]
+    assert profile(runs[0].ca).mean() == pytest.approx(profile(runs[1].ca).mean(), rel=0.07)
+    assert np.linalg.norm(np.diff(runs[0].ca, axis=1), axis=-1).std() < 0.07
+
+
 def test_more_heat_moves_more_and_cold_annealing_less(ubiquitin):
     spread = [
         profile(lissom.sample(ubiquitin, 30, delta=d, beta=b).ca).mean()

@@ -90,3 +90,18 @@ def test_models_of_atoms_and_of_states(ubiquitin):
     assert [float(one.norm()) for one in outputs] == pytest.approx(
         [4.8142, 0.5385, 0.4407], rel=1e-2
     )
+
+
+def test_a_denoiser_that_follows(ubiquitin):
+    model, x = load_model(Denoiser, SECOND), torch.tensor(ubiquitin.ca)[None]
+    protein = torch.tensor(ubiquitin.types), Layout(ubiquitin.links)
+    first = model.estimates(x, torch.tensor([1.0]), *protein)[-1]
+    second = model.estimates(x, torch.tensor([0.5]), *protein, first)[-1]
+    assert [float((one.x - x).norm()) for one in (first, second)] == pytest.approx(
+        [8.1459, 2.762], rel=1e-3
+    )
+
+
+def test_a_denoiser_that_cannot_follow_still_samples(ubiquitin):
+    run = lissom.sample(ubiquitin, 3, weights=STORED / "denoiser.safetensors")
+    assert (run.record["settings"]["steps"], run.record["settings"]["following"]) == (2, False)

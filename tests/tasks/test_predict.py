@@ -11,6 +11,7 @@ from lissom.networks.layout import Layout
 from lissom.networks.model_file import load_model
 from lissom.networks.state_bridge import StateBridge
 from lissom.networks.tensor_drift import TensorDrift
+from lissom.sampling.shortlist import _scores, shortlist
 from lissom.settings.residues import encode
 from lissom.structure.writing import write_topology
 
@@ -32,6 +33,14 @@ def test_candidates_are_valid_distinct_moved_and_ranked(ubiquitin):
     scores = found.table["score"]
     assert (np.diff(scores) <= 0).all() and scores.sum() == pytest.approx(1, abs=1e-3)
     assert np.array_equal(found.ca, lissom.predict(ubiquitin, 12).ca)
+
+
+def test_the_expected_change_is_first_and_scores_count_what_each_candidate_adds():
+    modes, expected = torch.eye(30)[:, :3], torch.full((10, 3), 0.7)
+    moves, scores = shortlist(modes, torch.tensor([0.6, 0.3, 0.1]), expected, 8, torch.Generator())
+    assert torch.allclose(moves[..., 0], expected, atol=1e-5) and scores.argmax() == 0
+    errors = torch.tensor([[2.0, 2, 2, 2], [1, 3, 3, 3], [1.5, 1, 1, 3], [3, 3, 3, 3]])
+    assert _scores(errors).tolist() == [4, 1, 3, 0]
 
 
 @pytest.mark.parametrize("rows", [3, 5, 12])

@@ -6,8 +6,10 @@ from builders import write_chains
 import lissom
 from lissom.geometry.elastic import rigid_basis, without
 from lissom.geometry.links import BOND, END, GAP
+from lissom.networks.denoiser import Denoiser
 from lissom.networks.flexibility import Flexibility, FlexibilitySettings
 from lissom.networks.layout import Layout
+from lissom.networks.model_file import SHIPPED, load_model
 from lissom.training import denoising, motion
 from lissom.training.chains import Shards
 from lissom.training.evidence import load_evidence
@@ -42,6 +44,26 @@ def test_a_denoiser_trains_and_then_samples(tmp_path, ubiquitin, command, monkey
     own, shipped = (lissom.sample(ubiquitin, 2, weights=weights) for weights in (out.strip(), None))
     assert own.record["weights_sha256"]["denoiser"] != shipped.record["weights_sha256"]["denoiser"]
     assert not np.allclose(own.ca, shipped.ca, atol=0.05)
+
+
+def test_a_model_is_trained_further(tmp_path, ubiquitin, monkeypatch):
+    monkeypatch.setattr(denoising, "VALIDATION_BATCHES", 1)
+    write_chains(tmp_path, ubiquitin.ca, ubiquitin.sequence)
+    file = lissom.train(tmp_path, tmp_path / "model", steps=1, weights=SHIPPED)
+    before, after = (load_model(Denoiser, one).state_dict() for one in (SHIPPED, file))
+    assert all((after[name] - value).abs().max() < 0.02 for name, value in before.items())
+    assert not torch.equal(after["kept"], before["kept"])
+    with pytest.raises(lissom.LissomError, match="other data or settings"):
+        lissom.train(tmp_path, tmp_path / "model", steps=1, weights=file)
+
+
+def test_stiff_springs_beside_a_weak_tether_leave_the_covariance_positive(ubiquitin):
+    x, types = torch.tensor(ubiquitin.ca), torch.tensor(ubiquitin.types)
+    found = load_model(Flexibility, SHIPPED)(x, types, Layout(ubiquitin.links))
+    springs = found.springs
+    springs = springs._replace(stiffness=1e3 * springs.stiffness, tether=1e-2 * springs.tether)
+    spread = motion.covariance(found._replace(springs=springs), torch.arange(0, 76, 4))
+    assert torch.linalg.eigvalsh(spread).min() > 0
 
 
 @pytest.mark.parametrize(

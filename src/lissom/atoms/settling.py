@@ -29,8 +29,6 @@ _BOND_PLAY = 0.05
 _GIVE = 0.15
 """How readily a group of one atom shifts."""
 _ROUNDS, _STEPS = 8, 16
-_STRAIN_ROUNDS = 4
-"""After so many rounds, only a clash earns a frame another."""
 _STRAIN, _STRETCH = 0.2, 0.25
 """A joint, and a peptide, that is this far outside its limits is strained."""
 
@@ -87,7 +85,8 @@ class Settler:
         for done in range(_ROUNDS):
             part = pose.take(active)
             going = self._repack(part, free, done) | (done == 0)
-            if done and (done < _STRAIN_ROUNDS or part.groups.numel()):
+            # Strain that outlasts two rounds will stay, unless a group can give way.
+            if done == 1 or (done and part.groups.numel()):
                 going |= self._strained(part)
             if not going.any():
                 break

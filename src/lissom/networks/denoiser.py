@@ -19,6 +19,8 @@ NOISE_RANGE = (0.05, 200.0)
 """The noise, in angstrom, that training covers. Past it, only the linear filter adapts."""
 FOLLOWED = (0.4, 0.8)
 """One call can follow another whose noise it has between these shares of."""
+_SETTLED = 0.6
+"""From this noise down, calls that follow keep the same neighbours."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class Estimate(NamedTuple):
     """[batch, n, 1]: the expected error of the linear filter."""
     nodes: Tensor
     """[batch * n, width]: the state of each residue, from which a later call can go on."""
+    graph: Graph | None = None
+    """The neighbours, once there is so little noise that they will hardly change."""
 
 
 class Stage(nn.Module):
@@ -139,7 +143,8 @@ class Denoiser(Model):
         if settings.recipe == "paper":
             return [Estimate(self.paper(x, sigma, layout) + centre, error, x[:0])]
         estimate = estimate + prior
-        graph = layout.graph(estimate, settings.nearest)
+        graph = (before and before.graph) or layout.graph(estimate, settings.nearest)
+        lasting = graph if not self.training and sigma.max() < _SETTLED else None
         nodes, gains = self.embed(sigma, types, layout)
         chosen = range(1 if rough else settings.stages)
         if before is not None:
@@ -154,7 +159,8 @@ class Denoiser(Model):
             move, nodes = self.stages[index](view, nodes, gains[index], graph)
             estimate = estimate + deviation * move
             moved = estimate.T.reshape(batch, n, 3)
-            found.append(Estimate(moved + (centre - moved.mean(1, keepdim=True)), error, nodes))
+            moved = moved + (centre - moved.mean(1, keepdim=True))
+            found.append(Estimate(moved, error, nodes, lasting))
         return found
 
     def embed(

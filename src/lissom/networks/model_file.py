@@ -15,7 +15,7 @@ from torch import nn
 from lissom.settings.errors import LissomError, first_line
 from lissom.settings.files import staged
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parents[1] / "weights"
 
 

@@ -17,8 +17,8 @@ Noise = Callable[[Tensor], Tensor]
 
 _LAST = 0.058
 """The lowest level of a one-step grid, in deviations of the data; more steps go lower."""
-_FIRST_NOISE = 1.2
-"""How much more noise a long first step gets. This and ``_LAST`` are set on validation chains."""
+_FIRST_NOISE, _ROUGH_NOISE = 1.2, 0.3
+"""How much more noise a long first step gets. These and ``_LAST`` are set on validation chains."""
 
 
 def keyed_generator(*key: int, device: torch.device | str = "cpu") -> torch.Generator:
@@ -61,7 +61,7 @@ class FewSteps:
     Holding the estimate over a long step loses spread. Its last change is a draw of the variance
     that it leaves out, and adding half of that change is right to second order. The first step has
     no last change, and gets more noise instead, by a share that vanishes as steps get shorter.
-    A ``rough`` first estimate needs none: its own error spreads the frames as much.
+    A ``rough`` first estimate needs less, since its own error spreads the frames.
     """
 
     steps: int
@@ -83,7 +83,9 @@ class FewSteps:
         noise: Noise,
     ) -> Tensor:
         ratio = per_sample(self.ratio(sigma, diffusion), y)
-        boost = 1 if self.rough else 1 + _FIRST_NOISE * ((1 - ratio) ** 2).clamp(max=0.3)
+        boost = 1 + (_ROUGH_NOISE if self.rough else _FIRST_NOISE) * ((1 - ratio) ** 2).clamp(
+            max=0.3
+        )
         level, before = per_sample(sigma, y), None
         for _ in range(self.steps - 1):
             clean = denoise(y, level.flatten())

@@ -28,7 +28,7 @@ _SIZE, _SIZE_RANGE = 3.3, 2.0
 class NativeHeat:
     """Thermal draws from a learned elastic network, bent so that they do not tear it."""
 
-    hottest = 0.4
+    hottest = 0.35
     """The isotropic noise on top, in angstrom, from which the anneal restores local shape."""
     amplitude = 1.05
     """Makes up for what bending and the anneal take away, as measured on the training MD."""

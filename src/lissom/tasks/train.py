@@ -102,7 +102,7 @@ def train(
     from lissom.training.atoms import AtomMatching, load_crystals
     from lissom.training.chains import Shards
     from lissom.training.evidence import load_evidence
-    from lissom.training.loop import Trainer
+    from lissom.training.loop import Trainer, fingerprint
     from lissom.training.motion import MotionLikelihood
 
     where, data = choose_device(device), Path(data)
@@ -133,6 +133,9 @@ def train(
         model = objective.untrained(seed)
     if weights is not None:
         model = load_model(type(model), Path(weights)).requires_grad_().to(where)
+        objective.fingerprint += fingerprint(
+            *(one.cpu().numpy() for one in model.state_dict().values())
+        )
     Trainer(model, objective, schedule, Path(out)).run(overwrite, quiet)
     return model_path(type(model), out)
 
