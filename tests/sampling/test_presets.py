@@ -72,6 +72,11 @@ def test_calls_follow_each_other_unless_steps_are_given(ubiquitin):
     assert np.linalg.norm(np.diff(runs[0].ca, axis=1), axis=-1).std() < 0.07
 
 
+@pytest.mark.parametrize("options", [{"preset": "melt"}, {"delta": 0.5}, {"beta": 0.8}], ids=str)
+def test_a_strong_heat_gets_full_calls(ubiquitin, options):
+    assert not lissom.sample(ubiquitin, 1, **options).record["settings"]["following"]
+
+
 def test_more_heat_moves_more_and_cold_annealing_less(ubiquitin):
     spread = [
         profile(lissom.sample(ubiquitin, 30, delta=d, beta=b).ca).mean()

@@ -96,9 +96,9 @@ def test_the_papers_network_trains_by_the_papers_schedule(tmp_path, ubiquitin, m
     short = ubiquitin.take(np.arange(12))
     write_chains(tmp_path, short.ca, short.sequence)
     options = {"recipe": "paper", "optimiser": "paper", "latest_time": 0.4, "learning_rate": 1e-4}
-    model = lissom.train(tmp_path, tmp_path / "m", steps=20, **options)
+    model = lissom.train(tmp_path, tmp_path / "m", steps=20, patience=20, **options)
     (adam,) = torch.load(tmp_path / "m" / "checkpoint.pt")["parts"][3:]
-    assert adam["param_groups"][0]["lr"] == pytest.approx(1e-3 / 20 / 0.99)
+    assert adam["param_groups"][0]["lr"] == pytest.approx(1e-4 / 20 / 0.99)
     assert load_model(Denoiser, model).settings.recipe == "paper"
     assert is_valid(lissom.sample(short, 2, weights=model).ca, short)
 

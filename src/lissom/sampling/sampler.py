@@ -24,6 +24,8 @@ from lissom.structure.protein import Protein
 
 _FEWEST_FRAMES = 8
 """The sparse solver of a large protein is much quicker on several frames at once."""
+_HOTTEST_FOLLOWED = 4.0
+"""From more noise, or at a beta under 1, calls that follow leave twice as many frames to repair."""
 _PAPER_STEPS = 1000
 """So many of the paper's steps span the whole of time."""
 
@@ -139,8 +141,9 @@ class Sampler:
         if settings.steps or not full.stochastic or not self.denoiser.settings.follows:
             return full
         following = FewSteps(full.steps + math.ceil(full.steps / 4), rough=True)
-        ratio = following.ratio(hottest, self.diffusion)
-        return following if FOLLOWED[0] <= ratio <= FOLLOWED[1] else full
+        gentle = hottest <= _HOTTEST_FOLLOWED and (settings.beta or 1) >= 1
+        trained = FOLLOWED[0] <= following.ratio(hottest, self.diffusion) <= FOLLOWED[1]
+        return following if gentle and trained else full
 
     def _full_calls(self) -> int:
         """Enough for each to halve the noise. After an elastic heat they only restore shape."""
