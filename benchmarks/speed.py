@@ -25,6 +25,7 @@ from lissom.structure.writing import write_structure
 
 FILES = {20: "1l2y.pdb.gz", 214: "adk_open.pdb", 1489: "3o21.pdb.gz"}
 FRAMES = {20: 250, 214: 250, 1489: 24, 10423: 10}
+LONG = {214: 10_000, 1489: 1000}
 
 
 def as_command(name, *inputs, out, **options):
@@ -109,6 +110,7 @@ def scaling(data):
         for copies, more in ((1, 1), (10, 1), (1, 10)):
             (out := Path(scratch, f"{copies}_{more}")).mkdir()
             for name, cost in jobs(opened, closed.superposed(opened.ca), copies, more, out):
+                print(copies, more, name, *cost, file=sys.stderr, flush=True)
                 found.setdefault(name, []).append(cost)
     print("| | Usual, s | GB | 10 times the residues: time | memory | The frames: time | memory |")
     for name, (usual, *larger) in found.items():
@@ -130,7 +132,7 @@ def jobs(opened, closed, copies, more, out):
         np.tile(closed.offsets, (copies, 1, 1)),
     )
     end = write_structure(replace(start, ca=start.ca + change, offsets=offsets), out / "end")
-    small = write_structure(packed(opened.take(np.arange(20)), copies), out / "small")
+    small = write_structure(packed(opened.trace.take(np.arange(20)), copies), out / "small")
     file = write_structure(start, out / "start")
     yield run("sample", file, n=250 * more)
     yield run("predict", file, n=20 * more)
@@ -142,21 +144,24 @@ def jobs(opened, closed, copies, more, out):
     yield run("generate", length=200 * copies, n=10 * more)
     run("sample", small, into="few", n=5 * more)
     yield run("relax", out / "few" / "small")
-    yield run("md", small, time=2 * more, equilibration=0, interval=1, solvent="implicit")
+    for solvent, picoseconds in (("explicit", 0.4), ("implicit", 2)):
+        quick = {"equilibration": 0, "interval": picoseconds / 2, "membrane": False}
+        cost = run("md", small, into=solvent, solvent=solvent, time=picoseconds * more, **quick)[1]
+        yield f"md --solvent {solvent}", cost
 
 
 def long(data):
-    """10,000 C-alpha frames of the usual and the large protein, and what reads them."""
+    """Many C-alpha frames of the usual and the large protein, and what reads them."""
     proteins = read_proteins(data)
     with tempfile.TemporaryDirectory() as scratch:
-        for size in (214, 1489):
+        for size, n in LONG.items():
             file, out = write_structure(proteins[size], Path(scratch, str(size))), Path(scratch)
-            costs = [as_command("sample", file, n=10_000, atoms="ca", out=out)]
+            costs = [as_command("sample", file, n=n, atoms="ca", out=out)]
             costs += [
                 as_command(name, out / str(size), out=out) for name in ("evaluate", "cluster")
             ]
             cells = (f"{seconds:.1f} s, {peak:.2f} GB" for seconds, peak in costs)
-            print(f"| {size:,} residues | {' | '.join(cells)} |", flush=True)
+            print(f"| {n:,} frames of {size:,} residues | {' | '.join(cells)} |", flush=True)
 
 
 def network(data):
