@@ -83,9 +83,8 @@ class FewSteps:
         noise: Noise,
     ) -> Tensor:
         ratio = per_sample(self.ratio(sigma, diffusion), y)
-        boost = 1 + (_ROUGH_NOISE if self.rough else _FIRST_NOISE) * ((1 - ratio) ** 2).clamp(
-            max=0.3
-        )
+        extra = _ROUGH_NOISE if self.rough else _FIRST_NOISE
+        boost = 1 + extra * ((1 - ratio) ** 2).clamp(max=0.3)
         level, before = per_sample(sigma, y), None
         for _ in range(self.steps - 1):
             clean = denoise(y, level.flatten())

@@ -56,7 +56,8 @@ class Dynamics:
         system = self._system(modeller.topology)
         places = systems.places_of(self._model, modeller.topology)
         x = systems.coordinates(modeller)
-        self._forecast(system, x, self._settings.equilibration + picoseconds)
+        if planned := self._settings.equilibration + picoseconds:
+            self._forecast(system, x, planned)
         state = self._equilibrated(system, x, places, show)
         with staged(self.folder) as scratch:
             scratch.mkdir()
